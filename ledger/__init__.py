@@ -1,0 +1,1 @@
+"""What happened: entries, the rules that decide them, and their storage."""

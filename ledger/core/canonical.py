@@ -1,0 +1,45 @@
+"""The one byte form of a JSON value (RFC 8785), for values that hold no floats."""
+
+import re
+from typing import Any
+
+import orjson
+
+from ledger.core import limits
+
+Json = dict[str, Any]
+
+_BEYOND_THE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
+_LARGEST_INTEGER = 2**53 - 1
+
+
+def canonical(value: Any) -> bytes:
+    encoded = orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
+    if encoded.isascii() or not _BEYOND_THE_BASIC_PLANE.search(encoded):
+        return encoded
+    # The RFC orders keys by UTF-16 units and orjson by code points. They differ only for the likes of an emoji.
+    return orjson.dumps(_in_utf16_order(value))
+
+
+def _in_utf16_order(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _in_utf16_order(value[key]) for key in sorted(value, key=lambda key: key.encode("utf-16-be"))}
+    if isinstance(value, list | tuple):
+        return [_in_utf16_order(item) for item in value]
+    return value
+
+
+def flaw_in(value: Any, depth: int = limits.NESTING) -> str | None:
+    """What keeps a parsed JSON value out of an entry, if anything does."""
+    if isinstance(value, str):
+        return "nul" if "\0" in value else None
+    if isinstance(value, float) or (isinstance(value, int) and abs(value) > _LARGEST_INTEGER):
+        return "inexact_number"
+    if not isinstance(value, dict | list):
+        return None
+    if depth == 0:
+        return "too_deep"
+    for item in (*value, *value.values()) if isinstance(value, dict) else value:
+        if flaw := flaw_in(item, depth - 1):
+            return flaw
+    return None

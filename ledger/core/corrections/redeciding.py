@@ -1,0 +1,156 @@
+"""Works out what a correction does to the entries after it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ledger.core.corrections.plays import Outcome, Play, decide_plays, is_reroll, recorded_play
+from ledger.core.entry import Entry
+from ledger.core.folding import placed_after, reach, state_at
+from ledger.core.messages import Event
+from ledger.core.record import AnySystem, Record
+from ledger.core.refusals import Refusal
+from ledger.core.shared.campaign import FOUNDING_COMMANDS
+from ledger.core.standing import InForce
+from ledger.core.state import AnyCampaign
+
+
+@dataclass
+class Stretch:
+    """The part of the ledger that a correction can touch, as it stands `before` and `after` the correction."""
+
+    start: int
+    head: int
+    references: list[Entry]
+    before: InForce
+    after: InForce
+
+    @classmethod
+    def of(cls, record: Record, head: int, first: int, voids: Sequence[int], keeps: Sequence[int]) -> "Stretch":
+        start, references = head + 1, list[Entry]()
+        while True:
+            references = [*record.references(first - 1, start - 1), *references]
+            start, before, after = first, InForce(references), InForce(references)
+            after.suppose(head + 1, voids, keeps)
+            for entry in references:
+                # What a correction names is in question when it enters or leaves force. A reroll needs its test.
+                flips = before.in_force(entry.number) != after.in_force(entry.number)
+                if entry.corrects and (flips or is_reroll(record.system, entry.command)):
+                    first = min([first, reach(entry), *entry.command.get("keep", ())])
+            if first == start:
+                return cls(start, head, references, before, after)
+
+    def restored(self) -> list[int]:
+        voided = self.before.ever_voided()
+        return sorted(each for each in voided if not self.before.in_force(each) and self.after.in_force(each))
+
+
+@dataclass
+class Consequences:
+    revisions: dict[int, list[Event]] = field(default_factory=dict)
+    conflicts: dict[int, Refusal] = field(default_factory=dict)
+
+
+def consequences(record: Record, stretch: Stretch, amended: Play | None = None) -> Consequences:
+    """Plays the stretch twice side by side, with and without the correction."""
+    state = state_at(record, stretch.start - 1, known_at=stretch.head)
+    old = _Timeline(record, stretch, stretch.before, state)
+    new = _Timeline(record, stretch, stretch.after, state, amended)
+    found = Consequences()
+    for entry in record.entries(stretch.start - 1, stretch.head):
+        old.arrive_at(entry)
+        new.arrive_at(entry)
+        old_events = old.events(entry)
+        if is_played(entry) and stretch.after.in_force(entry.number):
+            is_amended = amended is not None and entry.number == amended.number
+            try:
+                events = _settle(entry, old, new, old_events, is_amended)
+            except Refusal as refusal:
+                found.conflicts[entry.number] = refusal
+            else:
+                unrevised = stretch.after.events(entry) is stretch.before.events(entry)
+                if is_amended or events != (old_events if unrevised else new.events(entry)):
+                    found.revisions[entry.number] = events
+        old.state = placed_after(entry, record.system.fold(old.state, old_events))
+        new.state = placed_after(entry, new.state)
+    return found
+
+
+def is_played(entry: Entry) -> bool:
+    """Whether the rules decided it. The other entries are about the ledger itself."""
+    return entry.type not in ("void", "amend", "reveal", *FOUNDING_COMMANDS)
+
+
+def _settle(entry: Entry, old: "_Timeline", new: "_Timeline", old_events: list[Event], is_amended: bool) -> list[Event]:
+    """The events that should now stand at this entry's place. It moves the new timeline over them."""
+    outcome = new.outcome(entry)
+    as_recorded = not isinstance(outcome, Refusal) and outcome.events == old_events
+    if not (as_recorded or is_amended) and old.plays_as(new, entry) and _same(outcome, old.outcome(entry)):
+        # The correction makes no difference here, so today's rules must not replace those it was played under.
+        try:
+            new.state = new.system.fold(new.state, old_events)
+        except Refusal:
+            pass
+        else:
+            return old_events
+    if isinstance(outcome, Refusal):
+        raise outcome
+    new.state = new.system.fold(new.state, outcome.events) if entry.corrects else outcome.state
+    return outcome.events
+
+
+def _same(one: Outcome, other: Outcome) -> bool:
+    if isinstance(one, Refusal) or isinstance(other, Refusal):
+        return isinstance(one, Refusal) and isinstance(other, Refusal) and one.args == other.args
+    return one.events == other.events
+
+
+class _Timeline:
+    """One course of events through the stretch."""
+
+    def __init__(
+        self, record: Record, stretch: Stretch, in_force: InForce, state: AnyCampaign, amended: Play | None = None
+    ) -> None:
+        self.system: AnySystem = record.system
+        self.state = state
+        self._in_force, self._amended = in_force, amended
+        self._rerolls = rerolls_by_test(record, stretch.references, in_force)
+        self._decided: dict[int, Outcome] = {}
+
+    def arrive_at(self, entry: Entry) -> None:
+        # A reroll is decided with its test, from the state before the test.
+        if entry.number in self._rerolls:
+            self._decided = self._decide(entry)
+
+    def events(self, entry: Entry) -> list[Event]:
+        return self.system.read_events(self._in_force.events(entry))
+
+    def plays_as(self, other: "_Timeline", entry: Entry) -> bool:
+        return self._in_force.in_force(entry.number) and self._in_force.version(entry) == other._in_force.version(entry)
+
+    def outcome(self, entry: Entry) -> Outcome:
+        if entry.number in self._decided:
+            return self._decided[entry.number]
+        return Refusal("reroll_lost_its_test") if entry.corrects else self._decide(entry)[entry.number]
+
+    def _decide(self, entry: Entry) -> dict[int, Outcome]:
+        play = recorded_play(self.system, entry, self._in_force)
+        if self._amended and self._amended.number == entry.number:
+            play = self._amended
+        rerolls = [recorded_play(self.system, each, self._in_force) for each in self._rerolls.get(entry.number, ())]
+        return decide_plays(self.system, self.state, play, rerolls)
+
+
+def rerolls_by_test(record: Record, references: Sequence[Entry], in_force: InForce) -> dict[int, list[Entry]]:
+    """The rerolls in force whose test is still the latest entry in force before them."""
+    found: dict[int, list[Entry]] = {}
+    for entry in references:
+        if is_reroll(record.system, entry.command) and in_force.in_force(entry.number):
+            test = reach(entry)
+            between = record.entries(test, entry.number - 1) if test + 1 < entry.number else ()
+            if in_force.in_force(test) and not any(could_be_rerolled(each, in_force) for each in between):
+                found.setdefault(test, []).append(entry)
+    return found
+
+
+def could_be_rerolled(entry: Entry, in_force: InForce) -> bool:
+    return is_played(entry) and not entry.corrects and in_force.in_force(entry.number)

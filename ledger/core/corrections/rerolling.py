@@ -1,0 +1,43 @@
+"""Deciding a reroll: the latest test again, with some of its dice thrown anew."""
+
+from ledger.core.corrections.plays import Play, decide_plays, recorded_play
+from ledger.core.corrections.redeciding import could_be_rerolled, rerolls_by_test
+from ledger.core.dice import Dice
+from ledger.core.entry import Entry
+from ledger.core.folding import state_at
+from ledger.core.messages import Event
+from ledger.core.record import Record, entry_at
+from ledger.core.refusals import Refusal
+from ledger.core.shared.corrections import EntryRevised, Reroll
+from ledger.core.standing import InForce
+
+
+def decide_reroll(record: Record, head: int, command: Reroll, dice: Dice) -> list[Event]:
+    system = record.system
+    test, references = _latest_played(record, head, command)
+    in_force = InForce(references)
+    earlier = rerolls_by_test(record, references, in_force).get(test.number, [])
+    rerolls = [*(recorded_play(system, each, in_force) for each in earlier), Play(head + 1, command.as_sent(), dice)]
+    before_the_test = state_at(record, test.number - 1, known_at=head)
+    outcomes = decide_plays(system, before_the_test, recorded_play(system, test, in_force), rerolls)
+    events: dict[int, list[Event]] = {}
+    for number, outcome in outcomes.items():
+        if isinstance(outcome, Refusal):
+            raise outcome
+        events[number] = outcome.events
+    revision = EntryRevised(entry=test.number, events=[event.as_json() for event in events[test.number]])
+    return [revision, *events[head + 1]]
+
+
+def _latest_played(record: Record, head: int, command: Reroll) -> tuple[Entry, list[Entry]]:
+    """The latest entry in force that the rules decided, and the entries after it that refer back."""
+    references: list[Entry] = []
+    in_force = InForce()
+    for number in range(head, 1, -1):
+        entry = entry_at(record, number)
+        if could_be_rerolled(entry, in_force):
+            return entry, references
+        if entry.refers_back:
+            references.insert(0, entry)
+            in_force = InForce(references)
+    raise Refusal("nothing_to_reroll", id=command.character)

@@ -1,0 +1,30 @@
+r"""Dotted paths into a sheet, such as `health.endurance.current`. `\.` is a dot within a name."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+Path = tuple[str, ...]
+
+
+def split_path(field: str) -> Path:
+    parts = [""]
+    for piece in re.findall(r"\\[.\\]|.", field, re.DOTALL):
+        if piece == ".":
+            parts.append("")
+        else:
+            parts[-1] += piece[-1]
+    return tuple(parts)
+
+
+def join_path(path: Iterable[str]) -> str:
+    return ".".join(part.replace("\\", "\\\\").replace(".", "\\.") for part in path)
+
+
+def value_at(value: Any, path: Path) -> Any:
+    """None where the path leads nowhere."""
+    for part in path:
+        if isinstance(value, list):
+            value = {str(index): item for index, item in enumerate(value)}
+        value = value.get(part) if isinstance(value, dict) else None
+    return value

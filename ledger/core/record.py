@@ -1,0 +1,51 @@
+"""What the core needs from wherever a campaign's entries are kept."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol
+
+from ledger.core.entry import Entry
+from ledger.core.shelf import PagesInMemory
+from ledger.core.state import AnyCampaign
+from ledger.core.system import System
+
+AnySystem = System[Any, Any, Any]
+
+
+class Record(Protocol):
+    @property
+    def system(self) -> AnySystem: ...
+
+    def entries(self, after: int, until: int) -> Iterator[Entry]: ...
+
+    def references(self, after: int, until: int) -> Iterable[Entry]:
+        """Just the entries that refer back to others, found without reading the rest."""
+
+    def checkpoint(self, at_most: int) -> AnyCampaign:
+        """Any known state at or before this entry; the later, the less there is to fold."""
+
+    def remember(self, state: AnyCampaign) -> None:
+        """An offer of a checkpoint, which the record is free to drop."""
+
+
+def entry_at(record: Record, number: int) -> Entry:
+    return next(record.entries(number - 1, number))
+
+
+class EmptyRecord:
+    """No entries. A draft on it is a whole campaign in memory."""
+
+    def __init__(self, system: AnySystem) -> None:
+        self.system = system
+        self._blank = system.blank(PagesInMemory())
+
+    def entries(self, after: int, until: int) -> Iterator[Entry]:
+        return iter(())
+
+    def references(self, after: int, until: int) -> Iterable[Entry]:
+        return ()
+
+    def checkpoint(self, at_most: int) -> AnyCampaign:
+        return self._blank
+
+    def remember(self, state: AnyCampaign) -> None:
+        pass
