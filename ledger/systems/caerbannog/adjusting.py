@@ -1,0 +1,56 @@
+"""What follows from an adjustment, so that the game master's last word never leaves a sheet at odds with itself."""
+
+from typing import Any, cast
+
+from ledger.core.paths import split_path
+from ledger.core.refusals import Refusal
+from ledger.core.shared import cast as shared
+from ledger.systems.caerbannog.afflictions import FAMILY_OF, Condition
+from ledger.systems.caerbannog.character import CRISIS_OF, POOL_OF, RESOURCES, Character
+from ledger.systems.caerbannog.conditions import ConditionEnded
+from ledger.systems.caerbannog.damage import CharacterDied, CrisisBegan
+from ledger.systems.caerbannog.healing import revive
+from ledger.systems.caerbannog.social import CapChanged
+from ledger.systems.caerbannog.state import Game, rules
+
+
+@rules.decider
+def adjust(game: Game, command: shared.Adjust) -> None:
+    before = game.state.character(command.character)
+    value: Any = command.value
+    match split_path(command.field):
+        case ("social", resource, "max") if resource in RESOURCES and type(value) is int and value >= 0:
+            if amount := value - before.social[resource].max:
+                game.emit(CapChanged(character=before.id, resource=resource, amount=amount, cause="adjusted"))
+        case ("conditions", condition) if condition in FAMILY_OF:
+            command = _make_room(game, before, cast(Condition, condition), command)
+        case ("crisis", crisis, _) if crisis not in before.crisis:
+            raise Refusal("not_in_crisis", character=before.id, status=before.status)
+    shared.adjust(game, command)
+    _follow_the_pools(game, before)
+
+
+def _make_room(game: Game, character: Character, condition: Condition, command: shared.Adjust) -> shared.Adjust:
+    """A strength of 0 or null ends the condition, and one variant replaces the other."""
+    ends = command.value is None or (type(command.value) is int and command.value == 0)
+    held = character.variant_held(condition)
+    if held and (ends if held == condition else not ends):
+        game.emit(ConditionEnded(character=character.id, condition=held))
+    return command.but(value=None) if ends else command
+
+
+def _follow_the_pools(game: Game, before: Character) -> None:
+    after = game.state.character(before.id)
+    if after.gone:
+        return
+    if 0 in (after.health.endurance.max, after.health.vitality.max):
+        if before.gone:
+            raise Refusal("no_maximum_to_live_on", character=before.id)
+        game.emit(CharacterDied(character=after.id, cause="no_maximum"))
+        return
+    for kind, pool in POOL_OF.items():
+        was, now = before.health[pool].current, after.health[pool].current
+        if now > was:
+            revive(game, after.id, pool)
+        elif was and not now:
+            game.emit(CrisisBegan(character=after.id, crisis=CRISIS_OF[kind]))

@@ -1,0 +1,68 @@
+"""The table of conditions, and the named effects that are made of them."""
+
+from typing import Literal, NamedTuple
+
+from ledger.systems.caerbannog.skills import IN_CATEGORY, Kind, Testable
+
+Condition = Literal[
+    "marked", "branded", "encumbered", "overloaded", "hurt", "maimed", "weakened", "exhausted",
+    "dazed", "stunned", "slowed", "immobilised", "confused", "shaken", "inattentive", "distracted",
+    "afraid", "terrified", "frenzied", "deranged", "wound", "breakdown",
+]  # fmt: skip
+Effect = Literal[
+    "diseased", "disoriented", "unconscious", "blinded", "paralysed", "burning", "asleep", "poisoned", "fatigued",
+    "bleeding",
+]  # fmt: skip
+Affliction = Literal[Condition, Effect]
+Moment = Literal["turn_start", "turn_end", "rest"]
+
+
+class Family(NamedTuple):
+    """A condition's two variants. A character holds at most one of them."""
+
+    basic: Condition
+    upgraded: Condition
+    kind: Kind
+
+
+FAMILIES = (
+    Family("marked", "branded", "physical"),
+    Family("encumbered", "overloaded", "physical"),
+    Family("hurt", "maimed", "physical"),
+    Family("weakened", "exhausted", "physical"),
+    Family("dazed", "stunned", "physical"),
+    Family("slowed", "immobilised", "physical"),
+    Family("confused", "shaken", "mental"),
+    Family("inattentive", "distracted", "mental"),
+    Family("afraid", "terrified", "mental"),
+    Family("frenzied", "deranged", "mental"),
+    Family("wound", "wound", "physical"),
+    Family("breakdown", "breakdown", "mental"),
+)
+FAMILY_OF: dict[str, Family] = {variant: family for family in FAMILIES for variant in (family.basic, family.upgraded)}
+LASTING_HARM: dict[Kind, Condition] = {"physical": "wound", "mental": "breakdown"}
+
+
+class Preset(NamedTuple):
+    """The disadvantages last for as long as the first of the conditions does."""
+
+    conditions: tuple[Condition, ...]
+    resist_with: Testable | None
+    resist_at: Moment | None = "turn_end"
+    disadvantages: tuple[Testable, ...] = ()
+
+
+PRESETS: dict[Effect, Preset] = {
+    "diseased": Preset(("weakened",), "resistance", "rest"),
+    "disoriented": Preset(("distracted", "slowed"), "intuition"),
+    "unconscious": Preset(("stunned", "immobilised"), "resistance"),
+    "blinded": Preset(
+        ("branded",), "resistance", "turn_end", ("perception", "inquiry", "riding", *IN_CATEGORY["combat"])
+    ),
+    "paralysed": Preset(("stunned", "immobilised"), "resistance"),
+    "burning": Preset(("maimed",), "dodge"),
+    "asleep": Preset(("stunned", "immobilised"), "concentration"),
+    "poisoned": Preset(("weakened",), "resistance"),
+    "fatigued": Preset(("weakened", "slowed"), None, None, (*IN_CATEGORY["physical"], *IN_CATEGORY["practical"])),
+    "bleeding": Preset(("hurt",), "resistance"),
+}

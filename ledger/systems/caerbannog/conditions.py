@@ -1,0 +1,224 @@
+"""Gaining, stacking and losing conditions."""
+
+from collections.abc import Iterable
+from typing import Literal, cast
+
+from pydantic import Field
+
+from ledger.core.fields import Amount, CharacterId, Few, Name
+from ledger.core.messages import Command, Event
+from ledger.core.refusals import Refusal, must_fit
+from ledger.systems.caerbannog.afflictions import (
+    FAMILY_OF,
+    LASTING_HARM,
+    PRESETS,
+    Affliction,
+    Condition,
+    Effect,
+    Moment,
+)
+from ledger.systems.caerbannog.character import Cause, Character
+from ledger.systems.caerbannog.skills import Testable
+from ledger.systems.caerbannog.state import Game, rules
+
+
+class ConditionGained(Event):
+    """`condition` is the variant now held, and `amount` what its strength rose by."""
+
+    type: Literal["caerbannog.condition_gained"] = "caerbannog.condition_gained"
+    character: CharacterId
+    condition: Condition
+    amount: int
+    cause: Cause
+
+
+class ConditionEased(Event):
+    type: Literal["caerbannog.condition_eased"] = "caerbannog.condition_eased"
+    character: CharacterId
+    condition: Condition
+    amount: int
+
+
+class ConditionEnded(Event):
+    type: Literal["caerbannog.condition_ended"] = "caerbannog.condition_ended"
+    character: CharacterId
+    condition: Condition
+
+
+class EffectEnded(Event):
+    """`remaining` is what other causes leave of the effect's conditions."""
+
+    type: Literal["caerbannog.effect_ended"] = "caerbannog.effect_ended"
+    character: CharacterId
+    effect: Effect
+    remaining: dict[Condition, int]
+
+
+@rules.character_evolver
+def condition_gained(character: Character, event: ConditionGained) -> Character:
+    held = character.variant_held(event.condition)
+    strength = (character.conditions[held] if held else 0) + event.amount
+    must_fit(strength > 0)
+    same = (FAMILY_OF[event.condition], event.cause.effect)
+    causes = [cause for cause in character.causes if (FAMILY_OF[cause.condition], cause.effect) != same]
+    conditions = _others(character, event.condition) | {event.condition: strength}
+    return character.but(conditions=conditions, causes=(*causes, event.cause))
+
+
+@rules.character_evolver
+def condition_eased(character: Character, event: ConditionEased) -> Character:
+    strength = character.conditions.get(event.condition, 0) - event.amount
+    must_fit(strength > 0)
+    return character.but(conditions=character.conditions | {event.condition: strength})
+
+
+@rules.character_evolver
+def condition_ended(character: Character, event: ConditionEnded) -> Character:
+    must_fit(event.condition in character.conditions)
+    family = FAMILY_OF[event.condition]
+    return character.but(
+        conditions=_others(character, event.condition),
+        causes=tuple(cause for cause in character.causes if FAMILY_OF[cause.condition] is not family),
+        tests_due=tuple(due for due in character.tests_due if FAMILY_OF[due] is not family),
+    )
+
+
+@rules.character_evolver
+def effect_ended(character: Character, event: EffectEnded) -> Character:
+    must_fit(event.effect in character.effects)
+    conditions = _others(character, *PRESETS[event.effect].conditions) | event.remaining
+    causes = tuple(cause for cause in character.causes if cause.effect != event.effect)
+    still_due = {FAMILY_OF[cause.condition].basic for cause in causes if cause.resist_at == "rest"}
+    tests_due = tuple(due for due in character.tests_due if due in still_due or due == "breakdown")
+    return character.but(conditions=conditions, causes=causes, tests_due=tests_due)
+
+
+def _others(character: Character, *conditions: Condition) -> dict[Condition, int]:
+    families = [FAMILY_OF[condition] for condition in conditions]
+    return {held: strength for held, strength in character.conditions.items() if FAMILY_OF[held] not in families}
+
+
+class ApplyCondition(Command):
+    """Give a condition, or a named effect such as `poisoned`. Gaining one that is already held upgrades it."""
+
+    type: Literal["caerbannog.apply_condition"]
+    character: CharacterId
+    condition: Affliction
+    strength: Amount
+    source: Name | None = Field(None, description="Who or what caused it.")
+    resist_with: Few[Testable] = Field([], description="The skills or defences that resist it, as a reminder.")
+    resist_at: Moment | None = Field(None, description="When it may be resisted, as a reminder.")
+
+    example = {"character": "antonio", "condition": "poisoned", "strength": 3, "source": "A marsh adder"}
+
+
+class RemoveCondition(Command):
+    """End a condition or a named effect, whatever its strength."""
+
+    type: Literal["caerbannog.remove_condition"]
+    character: CharacterId
+    condition: Affliction
+
+    example = {"character": "antonio", "condition": "poisoned"}
+
+
+@rules.decider
+def apply_condition(game: Game, command: ApplyCondition) -> None:
+    character = game.living(command.character)
+    causes = causes_for(command.condition, command.strength, command.source)
+    for cause in causes:
+        resist_with = tuple(dict.fromkeys(command.resist_with)) or cause.resist_with
+        afflict(game, character.id, cause.but(resist_with=resist_with, resist_at=command.resist_at or cause.resist_at))
+
+
+@rules.decider
+def remove_condition(game: Game, command: RemoveCondition) -> None:
+    character = game.living(command.character)
+    held = held_as(character, command.condition)
+    if command.condition in PRESETS:
+        end_effect(game, character.id, command.condition)
+    else:
+        game.emit(ConditionEnded(character=character.id, condition=held[0]))
+
+
+def causes_for(affliction: Affliction, strength: int, source: str | None = None) -> list[Cause]:
+    if affliction not in PRESETS:
+        return [Cause(condition=cast(Condition, affliction), strength=strength, source=source)]
+    conditions, resist_with, resist_at, _ = PRESETS[affliction]
+    shared = Cause(condition=conditions[0], strength=strength, effect=affliction, source=source, resist_at=resist_at)
+    return [shared.but(condition=each, resist_with=(resist_with,) if resist_with else ()) for each in conditions]
+
+
+def afflict(game: Game, character_id: str, cause: Cause) -> None:
+    character = game.state.character(character_id)
+    held = character.variant_held(cause.condition)
+    before = character.conditions[held] if held else 0
+    upgraded = FAMILY_OF[cause.condition].upgraded
+    if cause.condition in LASTING_HARM.values() and cause.strength <= before:
+        return
+    # A second dose from one cause is remembered as one stronger cause, so the list of causes stays short.
+    for earlier in character.causes_of(cause.condition):
+        if earlier.effect == cause.effect:
+            cause = cause.but(condition=upgraded, strength=max(cause.strength, min(earlier.strength, before)))
+    condition = upgraded if held else cause.condition
+    game.emit(
+        ConditionGained(
+            character=character.id, condition=condition, amount=max(0, cause.strength - before), cause=cause
+        )
+    )
+
+
+def ease(game: Game, character_id: str, condition: Condition, by: int) -> None:
+    if by >= game.state.character(character_id).conditions[condition]:
+        game.emit(ConditionEnded(character=character_id, condition=condition))
+    elif by > 0:
+        game.emit(ConditionEased(character=character_id, condition=condition, amount=by))
+
+
+def end_effect(game: Game, character_id: str, effect: Effect) -> None:
+    """Does nothing if the character is not under it."""
+    character = game.state.character(character_id)
+    if effect not in character.effects:
+        return
+    remaining: dict[Condition, int] = {}
+    for held in _variants_held(character, PRESETS[effect].conditions):
+        if others := [cause for cause in character.causes_of(held) if cause.effect != effect]:
+            strength = min(character.conditions[held], max(cause.strength for cause in others))
+            remaining[others[0].condition if len(others) == 1 else held] = strength
+    game.emit(EffectEnded(character=character.id, effect=effect, remaining=remaining))
+
+
+def held_as(character: Character, affliction: Affliction) -> list[Condition]:
+    """The conditions on the sheet that this name stands for. Either variant names the one that is held."""
+    if affliction in PRESETS:
+        named = [cause.condition for cause in character.causes if cause.effect == affliction]
+    else:
+        named = [cast(Condition, affliction)]
+    if held := _variants_held(character, named):
+        return held
+    raise Refusal("condition_not_held", character=character.id, condition=affliction)
+
+
+def _variants_held(character: Character, conditions: Iterable[Condition]) -> list[Condition]:
+    return [held for condition in conditions if (held := character.variant_held(condition))]
+
+
+def disadvantages_from_conditions(character: Character, skill: str) -> int:
+    burdens = ("encumbered", "overloaded") if skill == "dodge" else ("overloaded",) if skill == "block" else ()
+    count = sum(burden in character.conditions for burden in burdens)
+    for cause in character.causes:
+        if cause.effect and skill in PRESETS[cause.effect].disadvantages:
+            count += FAMILY_OF[cause.condition] is FAMILY_OF[PRESETS[cause.effect].conditions[0]]
+    return count
+
+
+def require_awake(game: Game, character: Character) -> None:
+    if character.status != "active":
+        game.object_to("not_active", character=character.id, status=character.status)
+
+
+def require_action(game: Game, character: Character) -> None:
+    """For an attack, a manoeuvre, help or first aid."""
+    require_awake(game, character)
+    if held := character.variant_held("dazed"):
+        game.object_to("no_action", character=character.id, condition=held)

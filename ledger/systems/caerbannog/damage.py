@@ -1,0 +1,145 @@
+"""Damage, and what follows when a pool reaches 0."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ledger.core.fields import Amount, CharacterId, Count
+from ledger.core.messages import Command, Event, Input
+from ledger.core.refusals import Refusal, must_fit
+from ledger.systems.caerbannog.afflictions import LASTING_HARM
+from ledger.systems.caerbannog.character import (
+    CRISIS_OF,
+    KIND_OF,
+    POOL_OF,
+    Cause,
+    Character,
+    Crisis,
+    CrisisName,
+    HealthPool,
+)
+from ledger.systems.caerbannog.conditions import afflict, end_effect
+from ledger.systems.caerbannog.skills import Kind
+from ledger.systems.caerbannog.state import Game, State, rules
+
+DamageKind = Literal["physical", "mental", "vitality"]
+
+
+class DamageTaken(Event):
+    type: Literal["caerbannog.damage_taken"] = "caerbannog.damage_taken"
+    character: CharacterId
+    pool: HealthPool
+    amount: int
+    overflow: int
+
+
+class CrisisBegan(Event):
+    type: Literal["caerbannog.crisis_began"] = "caerbannog.crisis_began"
+    character: CharacterId
+    crisis: CrisisName
+
+
+class CharacterDied(Event):
+    type: Literal["caerbannog.character_died"] = "caerbannog.character_died"
+    character: CharacterId
+    cause: Literal["massive_damage", "agony", "no_maximum"]
+
+
+@rules.evolver
+def damage_taken(state: State, event: DamageTaken) -> State:
+    character = state.character(event.character).with_pool(event.pool, -event.amount)
+    must_fit(event.overflow == 0 or character.health[event.pool].current == 0)
+    crises = character.crisis
+    if event.pool != "vitality" and (name := CRISIS_OF[KIND_OF[event.pool]]) in crises:
+        crises = crises | {name: crises[name].but(damage=crises[name].damage + event.overflow)}
+    return state.with_character(character.but(crisis=crises, strained_at=state.clock))
+
+
+@rules.character_evolver
+def crisis_began(character: Character, event: CrisisBegan) -> Character:
+    pool = POOL_OF[KIND_OF[event.crisis]]
+    must_fit(character.health[pool].current == 0)
+    knocked_out = tuple(each for each in character.knocked_out if each != pool)
+    return character.but(crisis=character.crisis | {event.crisis: Crisis()}, knocked_out=knocked_out)
+
+
+@rules.character_evolver
+def character_died(character: Character, event: CharacterDied) -> Character:
+    return character.with_status("dead")
+
+
+class Split(Input):
+    """Points for each of the two pools."""
+
+    endurance: Count | None = None
+    determination: Count | None = None
+
+
+class Damage(Command):
+    """Deal damage. Physical damage lowers Endurance, and mental damage Determination."""
+
+    type: Literal["caerbannog.damage"]
+    character: CharacterId
+    kind: DamageKind
+    amount: Amount
+    split: Split | None = Field(None, description="Where damage goes that Vitality cannot hold. By default, Endurance.")
+
+    example = {"character": "antonio", "kind": "physical", "amount": 4}
+
+
+@rules.decider
+def damage(game: Game, command: Damage) -> None:
+    if command.split and command.kind != "vitality":
+        raise Refusal("split_is_for_vitality")
+    deal_damage(game, game.living(command.character).id, command.kind, command.amount, command.split)
+
+
+def deal_damage(game: Game, character_id: str, kind: DamageKind, amount: int, split: Split | None = None) -> None:
+    character = game.state.character(character_id)
+    if amount < 1:
+        return
+    if "branded" in character.conditions:
+        amount *= 2
+    elif "marked" in character.conditions:
+        amount += 1
+    if kind != "vitality":
+        _hit(game, character_id, kind, amount)
+    elif overflow := _lower(game, character, "vitality", amount):
+        for spilled_kind, points in _spill(character, overflow, split or Split()).items():
+            if points and not game.state.character(character_id).gone:
+                _hit(game, character_id, spilled_kind, points)
+
+
+def reach_zero(game: Game, character_id: str, kind: Kind, overflow: int = 0) -> None:
+    """The pool is empty, by a hit that had `overflow` left over, or by spending."""
+    character = game.state.character(character_id)
+    harm = LASTING_HARM[kind]
+    if overflow >= max(1, character.health[POOL_OF[kind]].max - character.conditions.get(harm, 0)):
+        game.emit(CharacterDied(character=character.id, cause="massive_damage"))
+    elif CRISIS_OF[kind] not in character.crisis:
+        game.emit(CrisisBegan(character=character.id, crisis=CRISIS_OF[kind]))
+        afflict(game, character.id, Cause(condition=harm, strength=overflow + character.conditions_of(kind)))
+
+
+def _hit(game: Game, character_id: str, kind: Kind, amount: int) -> None:
+    character, pool = game.state.character(character_id), POOL_OF[kind]
+    overflow = _lower(game, character, pool, amount)
+    if amount >= character.health[pool].current:
+        reach_zero(game, character_id, kind, overflow)
+    if kind == "physical" and not game.state.character(character_id).gone:
+        end_effect(game, character_id, "asleep")
+
+
+def _lower(game: Game, character: Character, pool: HealthPool, amount: int) -> int:
+    """Returns what the pool could not hold."""
+    lost = min(amount, character.health[pool].current)
+    game.emit(DamageTaken(character=character.id, pool=pool, amount=lost, overflow=amount - lost))
+    return amount - lost
+
+
+def _spill(character: Character, overflow: int, split: Split) -> dict[Kind, int]:
+    mental = split.determination or 0
+    physical = max(0, overflow - mental) if split.endurance is None else split.endurance
+    if physical + mental != overflow:
+        raise Refusal("split_must_add_up", character=character.id, split=physical + mental, overflow=overflow)
+    return {"physical": physical, "mental": mental}
