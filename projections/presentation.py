@@ -1,0 +1,73 @@
+"""What a rule system adds to the projections. All that is not here works for every system alike."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ledger.core.canonical import Json
+from ledger.core.messages import Command, Event, type_of
+from ledger.core.record import AnySystem
+from ledger.core.registry import Handler, second_parameter
+from ledger.core.state import AnyCampaign
+from projections.views import Catalogue, Names, Sheet, View
+from projections.words import Speaker, Words
+
+SHARED_PHRASES = Path(__file__).with_name("phrases")
+
+
+class Secrets:
+    """What a system hides from players, beyond secret entries and non-player characters. Only the gate asks."""
+
+    def hides_command(self, head: AnyCampaign, command: Command) -> bool:
+        """Whether even its refusal or its preview could give something away."""
+        return False
+
+    def hides_event(self, head: AnyCampaign, event: Event) -> bool:
+        return False
+
+    def mask_sheet(self, head: AnyCampaign, sheet: Json) -> Json:
+        """The sheet may hold only some of its fields."""
+        return sheet
+
+    def mask_view(self, head: AnyCampaign, name: str, view: Json) -> Json:
+        return view
+
+
+class Narrators(dict[str, Callable[[Speaker, Any], str]]):
+    """For events whose sentence takes more than filling in their phrase. An empty sentence leaves the event out."""
+
+    def add(self, narrate: Handler) -> Handler:
+        self[type_of(second_parameter(narrate))] = narrate
+        return narrate
+
+
+@dataclass(frozen=True)
+class Presentation:
+    rules: AnySystem
+    name: str
+    words: Words
+    sheet: Callable[[Any, Any], Sheet]  # it may read the character and the settings, and nothing else of the state
+    sheet_models: Sequence[type[Sheet]]
+    views: Mapping[str, Callable[[Any], View]]  # of `party`, `social` and `scene`, those that the system has
+    tables: Callable[[], Json] = dict
+    narrators: Narrators = field(default_factory=Narrators)
+    secrets: Secrets = field(default_factory=Secrets)
+    is_notable: Callable[[Event], bool] = lambda event: False  # a roll that a recap should tell of
+
+    def catalogue(self) -> Catalogue:
+        terms = self.words.terms
+        return Catalogue(
+            id=self.rules.id,
+            name=self.name,
+            terms={group: {term: Names(**names) for term, names in terms[group].items()} for group in terms},
+            tables=self.tables(),
+            commands=sorted(self.rules.commands),
+            events=sorted(self.rules.events),
+            settings=self.rules.settings_type.model_json_schema(),
+        )
+
+
+def words_beside(module_file: str) -> Words:
+    """The shared phrases, and those in the `phrases` folder of a system's package."""
+    return Words(SHARED_PHRASES, Path(module_file).with_name("phrases"))

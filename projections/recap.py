@@ -1,0 +1,77 @@
+"""A game session told in Markdown, from what is in force now."""
+
+import re
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from ledger.core.entry import Entry
+from ledger.core.mentions import mentions
+from ledger.core.messages import Event
+from ledger.core.shared.notes import NoteAdded
+from ledger.core.shared.rolls import DiceRolled
+from ledger.core.standing import InForce
+from projections.narration import sentence
+from projections.sessions import Session
+from projections.visibility import Gate
+from projections.words import one_line
+
+SECTIONS = ("rolls", "wounds", "spends", "progress", "xp", "notes")
+
+# Anything that Markdown or a chat could take for markup, and a start of line that would open a list.
+_MARKUP = re.compile(r"[\\`*_~|<>\[\]#&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+
+
+def recap(gate: Gate, played: Session) -> str:
+    speaker = gate.speaker
+    characters: dict[str, None] = {}
+    people: dict[str, None] = {}
+    sections: dict[str, dict[Hashable, Event]] = {section: {} for section in SECTIONS}
+    for entry, event in _events_in_force(gate, played):
+        characters |= dict.fromkeys(each for each in mentions(event) if not gate.is_non_player(each))
+        if entry.author.role == "player":
+            people[entry.author.name] = None
+        _file(gate, sections, event)
+    lines = ["# " + plain(speaker.say("recap.title", number=played.number, title=played.title))]
+    if characters:
+        lines += ["", plain(speaker.say("recap.who", characters=list(characters), people=list(people)))]
+    for section, events in sections.items():
+        if events:
+            lines += ["", f"## {speaker.say(f'recap.{section}')}", ""]
+            lines += [f"- {plain(_told(gate, event))}" for event in events.values()]
+    head = gate.head.position
+    return "\n".join([*lines, "", f"{speaker.say('recap.receipt')} `{head.number}:{head.hash}`", ""])
+
+
+def plain(text: str) -> str:
+    """Stays text when pasted. A zero-width space keeps `@everyone` from calling anyone."""
+    escaped = _MARKUP.sub(r"\\\g<0>", one_line(text))
+    return re.sub(r"@(?=everyone|here|channel)", "@\u200b", escaped)
+
+
+def _events_in_force(gate: Gate, played: Session) -> Iterator[tuple[Entry, Event]]:
+    in_force = InForce(gate.record.references(played.first_entry, gate.head.number))
+    for entry in gate.record.entries(played.first_entry - 1, played.last_entry):
+        if entry.session == played.number:
+            for event in gate.presentation.rules.read_events(gate.events_in_force(entry, in_force)):
+                yield entry, event
+
+
+def _file(gate: Gate, sections: dict[str, dict[Hashable, Any]], event: Any) -> None:
+    if gate.presentation.is_notable(event) or (isinstance(event, DiceRolled) and event.label):
+        sections["rolls"][len(sections["rolls"])] = event
+    phrase = gate.speaker.words.events.get(event.type)
+    if phrase is None or phrase.recap is None:
+        return
+    section = sections[phrase.recap]
+    if phrase.sum_by is None:
+        section[len(section)] = event
+    elif event.amount and not gate.is_non_player(getattr(event, "character", None) or ""):
+        kept = {field: getattr(event, field) for field in phrase.sum_by}
+        key = (event.type, *kept.values())
+        # What is neither summed nor shared would be wrong for the sum, so it is left unsaid.
+        blank = dict.fromkeys(vars(event).keys() - {"type", *kept})
+        section[key] = event.but(**blank | {"amount": event.amount + (section[key].amount if key in section else 0)})
+
+
+def _told(gate: Gate, event: Event) -> str:
+    return event.text if isinstance(event, NoteAdded) else sentence(gate.presentation, gate.speaker, event)

@@ -1,0 +1,180 @@
+"""The one gate for secrets. Everything is folded first; only then does the gate build what this viewer may see."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from ledger.core.canonical import Json
+from ledger.core.characters import BaseCharacter
+from ledger.core.entry import CHAIN_FIELDS, CORRECTION_EVENTS, Actor, Entry
+from ledger.core.messages import Command
+from ledger.core.record import Record, entry_at
+from ledger.core.refusals import Malformed, Refusal
+from ledger.core.shared.cast import CharacterAdjusted, Created
+from ledger.core.standing import InForce, Standing
+from ledger.core.state import AnyCampaign
+from projections.narration import speaker_for, summary
+from projections.presentation import Presentation
+from projections.views import Sheet
+from projections.words import Language
+
+_STUB_FIELDS = ("number", "session", "recorded_at", *CHAIN_FIELDS)
+# These say only what a player's own request, or a status that all can see, already tells.
+_TELL_NOTHING = frozenset(("unknown_character", "character_gone", "not_active", "not_in_this_system"))
+_ABOUT_THE_DICE = frozenset(("wrong_number_of_dice", "no_such_face", "die_missing"))
+
+
+class Viewer(NamedTuple):
+    actor: Actor
+    characters: tuple[str, ...] = ()
+
+    @property
+    def is_gm(self) -> bool:
+        return self.actor.role in ("admin", "gm")
+
+
+THE_WHOLE_TABLE = Viewer(Actor("", "reader"))
+
+
+class Gate:
+    """Who may see something is always judged at `head`, also for a view of the past."""
+
+    def __init__(
+        self,
+        presentation: Presentation,
+        viewer: Viewer,
+        language: Language,
+        record: Record,
+        head: AnyCampaign,
+        standing: Callable[[], Standing],
+    ) -> None:
+        self.presentation, self.viewer, self.record, self.head = presentation, viewer, record, head
+        self.speaker = speaker_for(presentation, language, head)
+        self._load_standing = standing
+        self._hidden: dict[int, bool] = {}
+
+    @cached_property
+    def standing(self) -> Standing:
+        return self._load_standing()
+
+    def for_viewer(self, viewer: Viewer) -> "Gate":
+        return Gate(self.presentation, viewer, self.speaker.language, self.record, self.head, self._load_standing)
+
+    def sheet(self, state: AnyCampaign, character: BaseCharacter) -> Json:
+        return self.masked(character.id, character.kind, self.presentation.sheet(state, character).as_json())
+
+    def masked(self, character_id: str, kind: str, sheet: Json) -> Json:
+        """For any part of a sheet, from a time when the character was of this kind."""
+        if self.viewer.is_gm:
+            return sheet
+        if kind != "player" or self.is_non_player(character_id):
+            return {field: sheet[field] for field in Sheet.model_fields if field in sheet}
+        return self.presentation.secrets.mask_sheet(self.head, sheet)
+
+    def view(self, name: str, state: AnyCampaign) -> Json:
+        view = self.presentation.views[name](state).as_json()
+        return view if self.viewer.is_gm else self.presentation.secrets.mask_view(self.head, name, view)
+
+    def entry(self, entry: Entry) -> Json:
+        if self.hides(entry):
+            stub = {field: getattr(entry, field) for field in _STUB_FIELDS}
+            return stub | {"summary": self.summary(entry), "redacted": True}
+        # Nothing can have corrected the head, so the answer to a write need not load the standing.
+        settled = entry.number >= self.head.number
+        return entry.as_json() | {
+            "summary": self.summary(entry),
+            "voided_by": None if settled else self.standing.voided_by(entry.number),
+            "revised_by": None if settled else self.standing.revised_by(entry.number),
+        }
+
+    def summary(self, entry: Entry) -> str:
+        return self.speaker.say("redacted") if self.hides(entry) else summary(self.presentation, self.speaker, entry)
+
+    def events_in_force(self, entry: Entry, in_force: InForce) -> list[Json]:
+        """What stands at this entry's place now, or nothing if the viewer may not know."""
+        events = in_force.events(entry)
+        if self.viewer.is_gm or not (self.hides(entry) or in_force.revised_by(entry.number)):
+            return events
+        if self.hides(entry) or self._rests_on_a_secret(entry.number, self.head.number + 1):
+            return []
+        return [] if self._shows_too_much(in_force.version(entry).command, events) else events
+
+    def refusal(self, refusal: Refusal, command: Command) -> Refusal:
+        if self.viewer.is_gm or isinstance(refusal, Malformed) or refusal.code in _TELL_NOTHING:
+            return refusal
+        about_a_stranger = self.is_non_player(refusal.facts.get("character") or "")
+        about_secrets = self.withholds(command) and refusal.code not in _ABOUT_THE_DICE
+        return Refusal("refused") if about_a_stranger or about_secrets or refusal.code == "conflicts" else refusal
+
+    def withholds(self, command: Command) -> bool:
+        """Whether previews of this command could be used to feel out a hidden number."""
+        return not self.viewer.is_gm and self.presentation.secrets.hides_command(self.head, command)
+
+    def is_non_player(self, character_id: str) -> bool:
+        character = self.head.roster.find(character_id)
+        return character is not None and character.kind != "player"
+
+    def hides(self, entry: Entry) -> bool:
+        if self.viewer.is_gm:
+            return False
+        if not entry.corrects:
+            return self._hides_by_itself(entry)
+        if entry.number not in self._hidden:
+            self._hidden[entry.number] = any(map(self._hides_by_itself, self._with_all_it_names(entry)))
+        return self._hidden[entry.number]
+
+    def _with_all_it_names(self, correction: Entry) -> Iterable[Entry]:
+        waiting, seen = list[int](), {correction.number}
+        entry: Entry | None = correction
+        while entry:
+            yield entry
+            if entry.corrects:
+                named = {*entry.named_by(*CORRECTION_EVENTS), *entry.command.get("keep", ())} - seen
+                waiting += named
+                seen |= named
+            entry = entry_at(self.record, waiting.pop()) if waiting else None
+
+    def _hides_by_itself(self, entry: Entry) -> bool:
+        if self._is_secret(entry) or self._shows_too_much(entry.command, entry.events):
+            return True
+        return any(
+            self._shows_too_much(event.get("command"), event["events"])
+            or self._rests_on_a_secret(event["entry"], entry.number)
+            for event in entry.events
+            if event["type"] == "entry_revised"
+        )
+
+    def _is_secret(self, entry: Entry) -> bool:
+        if entry.author == self.viewer.actor:
+            return False
+        if entry.secret:
+            return not self.standing.is_revealed(entry.number)
+        amends_in_secret = entry.type == "amend" and entry.command["command"].get("secret")
+        return bool(amends_in_secret) and not any(
+            map(self.standing.is_revealed, (entry.number, entry.command["entry"]))
+        )
+
+    def _rests_on_a_secret(self, number: int, before: int) -> bool:
+        """A secret amend or reroll shows through in every later revision of its entry."""
+        earlier = (entry_at(self.record, each) for each in self.standing.revisers(number) if each < before)
+        return any(entry.type != "void" and self._is_secret(entry) for entry in earlier)
+
+    def _shows_too_much(self, command: Json | None, events: list[Json]) -> bool:
+        rules, secrets = self.presentation.rules, self.presentation.secrets
+        for event in rules.read_events(events):
+            if isinstance(event, Created) and (event.kind != "player" or self.is_non_player(event.character)):
+                return True
+            if isinstance(event, CharacterAdjusted) and not self._is_player(event.character):
+                return True
+            if secrets.hides_event(self.head, event):
+                return True
+        if command is None or command["type"] not in rules.deciders:
+            return False
+        try:
+            return secrets.hides_command(self.head, rules.read_command(command))
+        except Refusal:
+            return True
+
+    def _is_player(self, character_id: str) -> bool:
+        character = self.head.roster.find(character_id)
+        return character is not None and character.kind == "player"
