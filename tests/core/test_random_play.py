@@ -1,0 +1,97 @@
+"""Properties that hold of any play, in every system."""
+
+from random import Random
+
+import pytest
+
+from ledger.core.corrections.plays import Play, decide_plays, is_reroll, owner_for, rolls_in
+from ledger.core.dice import RecordedDice
+from ledger.core.draft import Draft
+from ledger.core.folding import state_at
+from ledger.core.record import EmptyRecord
+from ledger.core.refusals import Refusal
+from projections.systems import SYSTEMS
+from tests.support.play import play, player_of
+
+every_system = pytest.mark.parametrize("system", SYSTEMS)
+
+
+def contents(state):
+    return state.roster.everyone(), state.world, state.settings, state.clock, state.position
+
+
+def restarted(table):
+    """The same entries with no checkpoints, so that a state can only come from folding them."""
+    empty = EmptyRecord(table.rules)
+    record = Draft(empty, empty.checkpoint(0), None, Random())
+    record.pending = table.entries
+    record.remember = lambda state: None
+    return record
+
+
+def commands_in_force(table):
+    """Worked out apart from the product, by reading from the head back as the contract says."""
+    voided, kept, versions, plays = set(), set(), {}, {}
+    for entry in reversed(table.entries[1:]):
+        if entry.number in voided:
+            continue
+        if entry.type in ("void", "amend"):
+            voided.update(entry.named_by("entry_voided"))
+            kept.update(entry.command.get("keep", []))
+            for event in entry.events:
+                if "command" in event:
+                    versions.setdefault(event["entry"], (event["command"], event["meta"]))
+        elif entry.type != "reveal":
+            sent, meta = versions.get(entry.number, (entry.command, entry.meta))
+            keep = entry.number in kept
+            plays[entry.number] = Play(
+                entry.number, sent, RecordedDice(rolls_in(meta), keep), keep, owner_for(entry.author)
+            )
+    return plays
+
+
+def as_if_only_those_were_given(table):
+    rules, plays = table.rules, commands_in_force(table)
+    state, latest = state_at(table.draft, 1), None
+    for entry in table.entries[1:]:
+        if given := plays.get(entry.number):
+            latest = (*latest, given) if is_reroll(rules, given.command) else (state, given)
+            before, test, *rerolls = latest
+            outcomes = decide_plays(rules, before, test, rerolls).values()
+            assert not any(isinstance(outcome, Refusal) for outcome in outcomes)
+            events = [event for outcome in outcomes for event in outcome.events]
+            state = rules.fold(before, events)._replace(position=state.position)
+        state = state._replace(position=state.position.after(entry))
+    return state
+
+
+@every_system
+@pytest.mark.parametrize("seed", range(8))
+def test_every_state_is_within_bounds_and_equals_a_fold_from_entry_1(system, seed):
+    for table in play(system, seed, steps=250):
+        player_of(system).check(table)
+    assert len(table.entries) > 100
+    assert contents(state_at(restarted(table), table.state.number)) == contents(table.state)
+
+
+@every_system
+@pytest.mark.parametrize("seed", range(12))
+def test_after_any_corrections_the_state_is_that_of_the_commands_in_force(system, seed):
+    seen = {}
+    for table in play(system, seed, steps=150, corrections=0.2):
+        seen[table.state.number] = contents(table.state)
+        if table.entries[-1].corrects:
+            player_of(system).check(table)
+            assert contents(as_if_only_those_were_given(table)) == contents(table.state)
+    assert sum(entry.corrects for entry in table.entries) > 5
+    for record in (table.draft, restarted(table)):
+        assert {number: contents(state_at(record, number)) for number in seen} == seen
+
+
+@every_system
+def test_random_play_gives_every_command(system):
+    given = set()
+    for seed in range(8):
+        *_, table = play(system, seed, steps=600)
+        given |= {entry.type for entry in table.entries}
+    assert {each for each in SYSTEMS[system].rules.deciders if each.startswith(system)} <= given

@@ -1,0 +1,87 @@
+"""Seeded random play, for the property tests that run over every system.
+
+A system's module here has `settings(random)`, `next_command(random, state)`, which need not be legal, and
+`check(table)`, which asserts what must hold of any state.
+"""
+
+from importlib import import_module
+from random import Random
+
+from ledger.core.refusals import Refusal
+from tests.support.table import Table, command
+
+
+def player_of(system):
+    return import_module(f"{__name__}.{system}")
+
+
+def anyone(random, state):
+    """Mostly someone who can act, and now and then someone who cannot."""
+    everyone = state.roster.everyone()
+    able = [character for character in everyone if not character.gone and character.in_play]
+    return random.choice(able if able and random.random() < 0.95 else everyone)
+
+
+def shared_command(random, state):
+    character = anyone(random, state).id
+    return random.choice(
+        [
+            command("end_session") if state.position.in_session else command("start_session", title="An evening"),
+            command("note", text="Something happens", characters=[character]),
+            command("roll", expression=random.choice(["2k8+1", "4dF", "3d6kh2"]), character=character),
+            command("advance_time", minutes=random.choice([10, 90, 1000])),
+            command("adjust", character=character, field="xp", value=random.randrange(40), reason="A ruling"),
+            command("retire", character=character) if random.random() < 0.1 else command("roll", expression="d20"),
+        ]
+    )
+
+
+def next_command(random, table):
+    if table.state.roster.created and random.random() < 0.12:
+        return shared_command(random, table.state)
+    return player_of(table.rules.id).next_command(random, table.state)
+
+
+def correction(random, table):
+    """A void or an amend, as often of a correction or a recent entry as of any."""
+    entries = table.entries[1:]
+    corrections = [entry for entry in entries if entry.corrects]
+    target = random.choice(random.choice([entries, entries[-5:], corrections or entries]))
+    if target.corrects or random.random() < 0.6:
+        return command("void", entries=[target.number], reason="A slip")
+    alike = [entry.command for entry in entries if entry.type == target.type]
+    replacement = random.choice([*alike, next_command(random, table)])
+    return command("amend", entry=target.number, command=replacement, reason="A slip")
+
+
+def attempt(random, table, sent):
+    """Gives a command, and settles its conflicts as a game master would. Returns the entry, or None if refused."""
+    before = table.state
+    try:
+        return table.send(sent)
+    except Refusal as refusal:
+        conflicts = refusal.facts.get("conflicts")
+    assert table.state is before
+    if not conflicts:
+        return None
+    if "keep" not in sent and random.random() < 0.4:
+        return attempt(random, table, {**sent, "keep": conflicts})
+    field = "entries" if sent["type"] == "void" else "void"
+    keep = [number for number in sent.get("keep", []) if number not in conflicts]
+    # The contract is that one more request, which voids them all, settles it.
+    return table.send({**sent, field: [*sent.get(field, []), *conflicts], "keep": keep})
+
+
+def play(system, seed, steps, corrections=0.0):
+    """Yields the table after each command that is accepted."""
+    random = Random(seed)
+    table = Table(system, seed, **player_of(system).settings(random))
+    for _ in range(steps):
+        correcting = len(table.entries) > 3 and random.random() < corrections
+        if attempt(random, table, correction(random, table) if correcting else next_command(random, table)):
+            yield table
+
+
+def played(system, seed, steps, corrections=0.0):
+    *_, table = play(system, seed, steps, corrections)
+    return table

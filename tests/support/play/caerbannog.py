@@ -1,0 +1,106 @@
+from typing import get_args
+
+from ledger.systems.caerbannog.afflictions import FAMILY_OF, Affliction
+from ledger.systems.caerbannog.character import CRISIS_OF, POOL_OF, RESOURCES
+from ledger.systems.caerbannog.progress import INDIVIDUAL_REASONS, PARTY_REASONS
+from tests.support.cast import ANTONIO, LUCJA
+from tests.support.play import anyone
+from tests.support.table import command
+
+SKILLS = ["melee", "medicine", "perception", "dodge", "block", "riding"]
+
+
+def settings(random):
+    return {
+        "rest_healing": random.choice(["full", "from_vitality"]),
+        "individual_progress": random.choice(["pooled", "own"]),
+        "advancement": random.choice(["progress", "progress", "sessions"]),
+        "track_time": random.random() < 0.3,
+    }
+
+
+def next_command(random, state):
+    if len(state.party()) < 2 or random.random() < 0.02:
+        kind = "npc" if len(state.party()) >= 2 else "player"
+        return {**random.choice([ANTONIO, LUCJA]), "id": f"c{state.number}", "kind": kind}
+    character, other = anyone(random, state), anyone(random, state)
+    chapter = in_crisis if character.crisis else random.choice([testing, health, health, society, growth])
+    return random.choice(chapter(random, character, other))
+
+
+def a_test(random, character):
+    extras = [{}, {}, {"advantages": 1}, {"disadvantages": 1}, {"momentum": 1}, {"perk": "d6"}, {"dice": [4, 3]}]
+    return {"character": character.id, "skill": random.choice(SKILLS), **random.choice(extras)}
+
+
+def testing(random, character, other):
+    return [
+        command("test", **a_test(random, character), difficulty=random.randint(2, 6)),
+        command("test", **a_test(random, character), helper=other.id),
+        command("opposed_test", initiator=a_test(random, character), opponent=a_test(random, other)),
+        command("gain_momentum", character=character.id, amount=2),
+        command("use_ability", character=character.id, name="Hunch"),
+    ]
+
+
+def health(random, character, other):
+    who, kind = {"character": character.id}, random.choice(["physical", "physical", "mental", "vitality"])
+    held = random.choice([*character.conditions, *character.effects] or ["hurt"])
+    field = random.choice(["health.endurance.max", "health.determination.current", "skills.melee", "conditions.hurt"])
+    return [
+        *[command("damage", **who, kind=kind, amount=random.randint(1, 8))] * 3,
+        command("heal", **who, pool=random.choice([*POOL_OF.values()]), amount=4, regenerate=random.random() < 0.3),
+        command("treat", **who, target=random.choice(["endurance", "wound"]), healer={"character": other.id}),
+        command("breather", **who, endurance=random.randint(0, 4), determination=random.randint(0, 2)),
+        command("apply_condition", **who, condition=random.choice(get_args(Affliction)), strength=random.randint(1, 5)),
+        command("resist_condition", **who, condition=held, **random.choice([{}, {"skill": "resistance"}])),
+        command("remove_condition", **who, condition=held),
+        command("adjust", **who, field=field, value=random.randint(0, 9), reason="A ruling"),
+    ]
+
+
+def in_crisis(random, character, other):
+    who = {"character": character.id}
+    return [
+        *[command("crisis_test", **who, crisis=random.choice([*character.crisis]), wake=random.random() < 0.5)] * 4,
+        command("treat", **who, target="agony", healer={"character": other.id}),
+        command("damage", **who, kind=random.choice(["physical", "mental"]), amount=1),
+        command("heal", **who, pool=random.choice([*POOL_OF.values()]), amount=2),
+    ]
+
+
+def society(random, character, other):
+    who, resource = {"character": character.id}, random.choice(RESOURCES)
+    return [
+        *[command("spend", **who, resource=random.choice([resource, "determination"]), amount=random.randint(1, 3))]
+        * 2,
+        command("complete_goal", **who, term="short", source="aspiration", recover={resource: 2}),
+        command("lower_cap", **who, resource=resource),
+        command("gain_advantage", **who, kind=random.choice(["ally", "title"]), level=1, name="A friend"),
+    ]
+
+
+def growth(random, character, other):
+    who = {"character": character.id}
+    choice = random.choice([{"skill": random.choice(SKILLS[:3])}, {"skill": "riding"}, {"ability": f"A{character.xp}"}])
+    return [
+        command("award_progress", reason=random.choice(PARTY_REASONS)),
+        command("award_progress", **who, reason=random.choice(INDIVIDUAL_REASONS), count=random.randint(1, 6)),
+        command("award_xp", amount=random.randint(1, 10)),
+        command("advance", **who, **choice),
+        command("rest"),
+        command("change_settings", settings=settings(random)) if random.random() < 0.2 else command("rest"),
+    ]
+
+
+def check(table):
+    for character in table.state.roster.everyone():
+        for _, pool in (*character.health, *character.social):
+            assert 0 <= pool.current <= pool.max
+        assert min(character.momentum, character.xp, character.progress) >= 0
+        assert all(strength > 0 for strength in character.conditions.values())
+        assert len({FAMILY_OF[condition] for condition in character.conditions}) == len(character.conditions)
+        assert all(character.variant_held(cause.condition) for cause in character.causes)
+        for kind, pool in POOL_OF.items():
+            down = CRISIS_OF[kind] in character.crisis or pool in character.knocked_out
+            assert character.gone or down == (character.health[pool].current == 0)
