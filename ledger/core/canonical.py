@@ -1,7 +1,7 @@
 """The one byte form of a JSON value (RFC 8785), for values that hold no floats."""
 
 import re
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import orjson
 
@@ -29,17 +29,22 @@ def _in_utf16_order(value: Any) -> Any:
     return value
 
 
-def flaw_in(value: Any, depth: int = limits.NESTING) -> str | None:
+class Flaw(NamedTuple):
+    kind: Literal["nul", "inexact_number", "too_deep"]
+    path: tuple[str | int, ...] = ()
+
+
+def flaw_in(value: Any, depth: int = limits.NESTING) -> Flaw | None:
     """What keeps a parsed JSON value out of an entry, if anything does."""
     if isinstance(value, str):
-        return "nul" if "\0" in value else None
+        return Flaw("nul") if "\0" in value else None
     if isinstance(value, float) or (isinstance(value, int) and abs(value) > _LARGEST_INTEGER):
-        return "inexact_number"
+        return Flaw("inexact_number")
     if not isinstance(value, dict | list):
         return None
     if depth == 0:
-        return "too_deep"
-    for item in (*value, *value.values()) if isinstance(value, dict) else value:
-        if flaw := flaw_in(item, depth - 1):
-            return flaw
+        return Flaw("too_deep")
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        if flaw := flaw_in(key) or flaw_in(item, depth - 1):
+            return Flaw(flaw.kind, (key, *flaw.path))
     return None

@@ -16,6 +16,7 @@ from ledger.core.entry import FORMAT, Actor, Entry
 from ledger.core.folding import state_after
 from ledger.core.messages import Command, Event
 from ledger.core.record import AnySystem, Record
+from ledger.core.refusals import must_fit
 from ledger.core.shared.campaign import CampaignCreated, CampaignForked, read_settings
 from ledger.core.shared.corrections import Amend, Reroll, Reveal, Void
 from ledger.core.state import AnyCampaign
@@ -50,6 +51,13 @@ class Draft:
         events = self._decide(actor, self.system.read_command(sent), dice)
         return self._seal(actor, sent, events, meta_of(dice) | ({"batch": batch} if batch else {}))
 
+    def take_over(self, entry: Entry) -> Entry:
+        """Adds a sealed entry. Even a new one is folded from its sealed form, as every later reader will fold it."""
+        must_fit(entry.session in (None, self.state.position.session_of(entry.type)))
+        self.pending.append(entry)
+        self.state = state_after(self, self.state, entry)
+        return entry
+
     def _decide(self, actor: Actor, command: Command, dice: FreshDice) -> list[Event]:
         head = self.state.number
         match command:
@@ -78,11 +86,7 @@ class Draft:
             "events": [event.as_json() for event in events],
             "meta": meta,
         }
-        entry = Entry.sealed(position.hash, body)
-        self.pending.append(entry)
-        # Folded from the sealed entry, as every later reader will fold it.
-        self.state = state_after(self, self.state, entry)
-        return entry
+        return self.take_over(Entry.sealed(position.hash, body))
 
     @property
     def system(self) -> AnySystem:

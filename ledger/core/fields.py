@@ -34,7 +34,7 @@ def _a_time(text: str) -> str:
 def _storable(value: Any) -> Any:
     # Half of the limit, since the value sits inside a command, and perhaps inside a correction of that.
     if flaw := flaw_in(value, limits.NESTING // 2):
-        raise PydanticCustomError("not_storable", "it cannot be stored: {flaw}", {"flaw": flaw})
+        raise PydanticCustomError("not_storable", "it cannot be stored: {flaw}", {"flaw": flaw.kind})
     return value
 
 

@@ -28,7 +28,7 @@ class Model(BaseModel):
 class Input(Model):
     """What a caller sends. Nothing is coerced, so `"3"` and `true` are not numbers."""
 
-    model_config = ConfigDict(strict=True)
+    model_config = ConfigDict(strict=True, json_schema_serialization_defaults_required=False)
 
     def as_sent(self) -> Json:
         return self.model_dump(mode="json", exclude_unset=True)

@@ -1,0 +1,17 @@
+"""What can go wrong in storage, whichever database it is."""
+
+
+class CannotOpen(Exception):
+    """Its text is one line for whoever started the program, with no password in it."""
+
+
+class Unavailable(Exception):
+    """The database did not answer. If this was a write, it may or may not have been stored."""
+
+
+class AlreadyTaken(Exception):
+    """Another writer stored a row under the same key first."""
+
+
+class RecordDamaged(Exception):
+    """A stored entry is missing or cannot be folded."""

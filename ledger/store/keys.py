@@ -1,0 +1,30 @@
+"""Idempotency keys, which are kept for good and belong to one person in one campaign."""
+
+from typing import NamedTuple
+
+from ledger.core.entry import Actor
+from ledger.store.database import Database
+
+
+class Answered(NamedTuple):
+    fingerprint: str
+    first_entry: int
+    last_entry: int
+
+
+class Keys:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, campaign_id: str, actor: Actor, key: str) -> Answered | None:
+        rows = self._database.query(
+            "SELECT fingerprint, first_entry, last_entry FROM idempotency_keys "
+            "WHERE campaign = ? AND role = ? AND person = ? AND key = ?",
+            *(campaign_id, actor.role, actor.name, key),
+        )
+        return Answered(*rows[0]) if rows else None
+
+    def add(self, campaign_id: str, actor: Actor, key: str, answered: Answered) -> None:
+        """It must share a transaction with the entries."""
+        sql = "INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?, ?, ?)"
+        self._database.query(sql, campaign_id, actor.role, actor.name, key, *answered)

@@ -1,0 +1,126 @@
+"""SQLite: one file, and no set-up."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from eventsourcing.persistence import AggregateRecorder, PersistenceError
+from eventsourcing.sqlite import (
+    SQLiteAggregateRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteCursor,
+    SQLiteDatastore,
+)
+from eventsourcing.utils import retry
+
+from ledger.store.database import Database, Row
+from ledger.store.errors import AlreadyTaken, CannotOpen, Unavailable
+
+_LOCK_TIMEOUT = 10
+
+
+class SqliteDatabase(Database):
+    dialect = {"bytes": "BLOB", "keyed": "WITHOUT ROWID", "position_of": "instr"}
+    guards = (
+        *(
+            f"CREATE TRIGGER entries_refuse_{change} BEFORE {change} ON entries "
+            "BEGIN SELECT RAISE(ABORT, 'entries are immutable'); END"
+            for change in ("update", "delete")
+        ),
+        # This also stops INSERT OR REPLACE, which deletes without firing the trigger above.
+        """CREATE TRIGGER entries_come_in_order BEFORE INSERT ON entries
+        WHEN NEW.originator_version IS NOT
+            1 + (SELECT coalesce(max(originator_version), 0) FROM entries WHERE originator_id = NEW.originator_id)
+        BEGIN SELECT RAISE(ABORT, 'entries are immutable, and come in order'); END""",
+    )
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        if not path.parent.is_dir():
+            raise CannotOpen(f"the folder {path.parent} does not exist")
+        self._datastore = _Datastore(self, str(path.absolute()))
+        # Writers that queue inside the library's pool block its readers, so they queue here.
+        self._writing = threading.Lock()
+
+    @contextmanager
+    def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[None]:
+        if self.in_transaction:
+            yield
+            return
+        with self._writing, self.cursor() as cursor:
+            connection = cursor.sqlite_cursor.connection
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.execute("BEGIN IMMEDIATE")  # SQLite's one lock serves for any name
+            self._ambient.connection = connection
+            try:
+                with connection:
+                    yield
+            finally:
+                self._ambient.connection = None
+
+    @contextmanager
+    def cursor(self) -> Iterator[SQLiteCursor]:
+        try:
+            if self.in_transaction:
+                yield SQLiteCursor(self._ambient.connection.cursor())
+            else:
+                with self._datastore.get_connection(commit=False) as connection:
+                    yield connection.cursor()
+        except sqlite3.IntegrityError as error:
+            raise AlreadyTaken(str(error)) from error
+        except (sqlite3.Error, PersistenceError) as error:
+            raise Unavailable(str(error)) from error
+
+    def query(self, sql: str, *parameters: Any) -> list[Row]:
+        with self.cursor() as cursor:
+            cursor.sqlite_cursor.row_factory = None
+            return cursor.sqlite_cursor.execute(sql, parameters).fetchall()
+
+    def execute_many(self, sql: str, rows: Iterable[Row]) -> None:
+        with self.cursor() as cursor:
+            cursor.executemany(sql, rows)
+
+    def has_table(self, name: str) -> bool:
+        return bool(self.query("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name))
+
+    def recorder(self, table: str, *, create: bool = False) -> AggregateRecorder:
+        recorder = SQLiteAggregateRecorder(self._datastore, table)
+        if create:
+            # The library's own table is WITHOUT ROWID, which gives each row of over 1 kB a whole page more.
+            self.query(recorder.create_table_statements[0].removesuffix("WITHOUT ROWID"))
+        return recorder
+
+    def close(self) -> None:
+        with self._writing:
+            self._datastore.close()
+
+
+class _Pool(SQLiteConnectionPool):
+    def _create_connection(self) -> SQLiteConnection:
+        """The library's connections cache a single prepared statement."""
+        connection = sqlite3.connect(self.db_name, _LOCK_TIMEOUT, isolation_level=None, check_same_thread=False)
+        connection.row_factory = sqlite3.Row
+        _use_write_ahead_log(connection)
+        return SQLiteConnection(connection, max_age=None)
+
+
+@retry(sqlite3.OperationalError, max_attempts=2, wait=0.2)  # two first starts at once can fail without waiting
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+
+
+class _Datastore(SQLiteDatastore):
+    def __init__(self, database: SqliteDatabase, path: str) -> None:
+        super().__init__(path, originator_id_type="text")
+        self.pool = _Pool(db_name=path, pool_size=8, max_overflow=64)
+        self._database = database
+
+    @contextmanager
+    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
+        assert self._database.in_transaction or not commit
+        with self._database.cursor() as cursor:
+            yield cursor
