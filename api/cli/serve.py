@@ -1,0 +1,84 @@
+"""`campaign-ledger serve`."""
+
+import os
+import socket
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from api.demo import open_demos
+from api.service.service import Service
+from api.service.tokens import first_admin_token
+from api.settings import BadSetting, Settings
+from ledger.store.schema import is_postgres
+
+_SECONDS_TO_FINISH = 2  # then a request that still runs, such as a follower who reads nothing, is cut off
+
+
+def serve(
+    db: Annotated[
+        str | None,
+        typer.Option(help="A SQLite file or a postgresql:// URL. By default LEDGER_DB, or a file in your data folder."),
+    ] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to serve with.")] = 1,
+    demo: Annotated[bool, typer.Option("--demo", help="Also serve the demo, and print a token for it.")] = False,
+) -> None:
+    """Serve the API."""
+    if db is not None:
+        os.environ["LEDGER_DB"] = db
+    settings = Settings.from_environment()
+    # The database comes first, and is set up once, here, before any worker starts.
+    with Service(settings.db) as service:
+        listener = _listen(host, port)
+        print(*_greeting(service, settings, _address(listener), demo), sep="\n", flush=True)
+    config = uvicorn.Config(
+        "api.http.app:create_app",
+        factory=True,
+        workers=workers,
+        ws="none",
+        log_level="warning",
+        server_header=False,
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    with suppress(KeyboardInterrupt):
+        if workers > 1:
+            Multiprocess(config, [listener]).run()
+        else:
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """It listens before the address is printed, so a request that is sent at once waits and does not fail."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise BadSetting(f"Cannot listen on {host}, port {port}: {cause}. Give another --host or --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _address(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _greeting(service: Service, settings: Settings, address: str, demo: bool) -> list[str]:
+    demos = open_demos(service) if demo else []
+    place = "PostgreSQL" if is_postgres(settings.db) else settings.db
+    lines = [f"Campaign Ledger is at {address}, with its API reference at {address}/docs", f"Database: {place}"]
+    if not settings.admin_token and (token := first_admin_token(service)):
+        lines += ["", "The admin token, which creates campaigns, is shown only this once:", f"  {token}"]
+    for each in demos:
+        url = f"{address}/v1/campaigns/{each.campaign_id}/characters/{each.character_id}"
+        lines += ["", f"Demo campaign: {each.name} ({each.system}). As its game master, try:"]
+        lines += [f'  curl -H "Authorization: Bearer {each.gm_token}" {url}']
+    return lines

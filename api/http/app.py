@@ -1,0 +1,68 @@
+"""The application that each worker runs."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib.metadata import version
+from types import FrameType
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+
+from api.http.openapi import document
+from api.http.problems import handle_problems
+from api.http.rate_limit import RateLimit
+from api.http.routes import campaigns, commands, entries, health, sessions, systems, tokens, transfer, views
+from api.http.server import Server
+from api.service.service import Service
+from api.service.tokens import stored_admin_hash
+from api.settings import Settings
+from ledger.store.tokens import hash_of
+
+_ROUTES = (health, systems, campaigns, transfer, commands, entries, views, sessions, tokens)
+# By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
+_SWITCH_INTERVAL = 0.0005
+
+
+def create_app() -> FastAPI:
+    # Its /docs is served from here and not from a CDN, since a game table may have no internet.
+    app = FastAPIOffline(
+        title="Campaign Ledger",
+        version=version("campaign-ledger"),
+        description="An event-sourced record for long tabletop role-playing campaigns.",
+        redoc_url=None,
+        lifespan=_lifespan,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    handle_problems(app)
+    for module in _ROUTES:
+        app.include_router(module.router)
+    app.openapi = partial(document, app)  # type: ignore[method-assign]
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    settings = Settings.from_environment()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    with Service(settings.db) as running:
+        admin_hash = hash_of(settings.admin_token) if settings.admin_token else stored_admin_hash(running)
+        server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit))
+        _before_shutting_down(server.followers.close)
+        yield
+
+
+def _before_shutting_down(act: Callable[[], None]) -> None:
+    """uvicorn waits for open responses before it ends the lifespan, and a stream would never finish."""
+    loop = asyncio.get_running_loop()
+
+    def handle(uvicorns_handler: Any, number: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(act)
+        uvicorns_handler(number, frame)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, partial(handle, signal.getsignal(number)))

@@ -1,0 +1,118 @@
+"""The door that every guarded route is behind: the token first, then the rate, and only then the body."""
+
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Annotated, Any
+from urllib.parse import unquote_to_bytes
+
+import orjson
+from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
+from starlette.datastructures import MutableHeaders
+
+from api.http.languages import language_of
+from api.http.server import Server, server_of
+from api.service.refusals import TooLarge
+from api.service.visits import Caller, Visit, authenticate
+from ledger.core.canonical import flaw_in
+from ledger.core.refusals import Malformed, invalid
+
+LARGEST_BODY = 2**20
+CAMPAIGN = "/v1/campaigns/{campaign_id}"
+
+
+class _JsonRequest(Request):
+    parsed: Any = None
+
+    async def body(self) -> bytes:
+        return b"parsed"  # FastAPI asks only to see that there is a body, and then calls `json`.
+
+    async def json(self) -> Any:
+        return self.parsed
+
+
+class GuardedRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle, takes_json = super().get_route_handler(), self.body_field is not None
+
+        async def guarded(request: Request) -> Response:
+            await admit(request, _bearer(request))
+            return await handle(await _with_parsed_body(request) if takes_json else request)
+
+        return guarded
+
+
+def guarded_router(prefix: str = "", **options: Any) -> APIRouter:
+    return APIRouter(prefix=prefix, route_class=GuardedRoute, **options)
+
+
+async def admit(request: Request, secret: str | None) -> None:
+    if "\0" in request.scope["path"] or b"\0" in unquote_to_bytes(request.scope["query_string"]):
+        raise Malformed("nul_in_address")
+    server = server_of(request)
+    caller = await run_in_threadpool(_identify, request, server, secret)
+    server.rate_limit.count(caller.token.id if caller.token else "admin")
+
+
+async def limited(request: Request, most: int) -> AsyncIterator[bytes]:
+    """The body, refused as soon as it is known to be too large."""
+    declared, received = request.headers.get("content-length", ""), 0
+    if declared.isdecimal() and int(declared) > most:
+        raise TooLarge("too_large", limit=most)
+    async for chunk in request.stream():
+        received += len(chunk)
+        if received > most:
+            raise TooLarge("too_large", limit=most)
+        yield chunk
+
+
+def _identify(request: Request, server: Server, secret: str | None) -> Caller:
+    caller = request.state.caller = authenticate(server.service, secret, server.admin_hash)
+    if campaign_id := request.path_params.get("campaign_id"):
+        request.state.visit = Visit.to(campaign_id, server.service, caller, language_of(request))
+    return caller
+
+
+def _bearer(request: Request) -> str | None:
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+async def _with_parsed_body(request: Request) -> Request:
+    """A body is JSON whatever its Content-Type says, since `curl -d` calls it a form."""
+    body = b"".join([chunk async for chunk in limited(request, LARGEST_BODY)])
+    MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+    parsed = _JsonRequest(request.scope, request.receive)
+    try:
+        parsed.parsed = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
+    except orjson.JSONDecodeError as error:
+        raise Malformed("not_json", line=error.lineno, column=error.colno, reason=error.msg) from None
+    if flaw := flaw_in(parsed.parsed):
+        raise invalid([{"loc": flaw.path, "type": "not_storable", "msg": "", "ctx": {"flaw": flaw.kind}}])
+    return parsed
+
+
+async def _server(request: Request) -> Server:
+    return server_of(request)
+
+
+async def _admin(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    caller.require_admin()
+    return caller
+
+
+async def _visit(request: Request, campaign_id: Annotated[str, Path()]) -> Visit:
+    visit: Visit = request.state.visit
+    return visit
+
+
+async def _gm_visit(visit: Annotated[Visit, Depends(_visit)]) -> Visit:
+    visit.require_gm()
+    return visit
+
+
+ThisServer = Annotated[Server, Depends(_server)]
+AsAdmin = Annotated[Caller, Depends(_admin)]
+AsAnyone = Annotated[Visit, Depends(_visit)]
+AsGm = Annotated[Visit, Depends(_gm_visit)]

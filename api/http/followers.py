@@ -1,0 +1,119 @@
+"""Live streams. A follower reads entries by number, so a signal that comes late or twice does no harm."""
+
+import asyncio
+from collections.abc import AsyncIterator, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import orjson
+from anyio import CapacityLimiter, to_thread
+from fastapi.sse import format_sse_event
+
+from api.service.entries import EntryQuery, page
+from api.service.visits import Visit
+from ledger.store.errors import RecordDamaged, Unavailable
+
+_POLL_SECONDS = 0.2  # for writes and revocations on other workers
+_KEEP_ALIVE_SECONDS = 15
+_PAGE = 100
+
+_Page = tuple[bytes, int] | None  # events and how many, or None for a token that is revoked
+
+
+@dataclass
+class _Watch:
+    """One poller for all of a campaign's followers on this worker."""
+
+    followers: int = 0
+    poked: asyncio.Event = field(default_factory=asyncio.Event)
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+    reads: dict[Hashable, asyncio.Task[_Page]] = field(default_factory=dict)
+    poller: asyncio.Task[None] | None = None
+
+    def announce(self) -> None:
+        changed, self.changed, self.reads = self.changed, asyncio.Event(), {}
+        changed.set()
+
+
+class Followers:
+    def __init__(self) -> None:
+        self._watches: dict[str, _Watch] = {}
+        self._closing = False
+        # Threads of their own, so that any number of followers leaves the rest for other requests.
+        self._threads = CapacityLimiter(2)
+
+    def poke(self, campaign_id: str) -> None:
+        if watch := self._watches.get(campaign_id):
+            watch.poked.set()
+
+    def close(self) -> None:
+        self._closing = True
+        for watch in self._watches.values():
+            watch.announce()
+
+    async def follow(self, visit: Visit, after: int) -> AsyncIterator[bytes]:
+        """Nothing is queued for a follower: a slow one just reads later."""
+        watch = self._watches.setdefault(visit.campaign.id, _Watch())
+        watch.followers += 1
+        watch.poller = watch.poller or asyncio.create_task(self._poll(visit, watch))
+        try:
+            yield format_sse_event(comment="following", retry=1000)
+            while not self._closing:
+                changed = watch.changed
+                if (read := await self._read(watch, visit, after)) is None:
+                    return
+                events, count = read
+                after += count
+                if count:
+                    yield events
+                if count < _PAGE and not await _happens(changed, _KEEP_ALIVE_SECONDS):
+                    yield format_sse_event(comment="still here")
+        finally:
+            watch.followers -= 1
+            if not watch.followers:
+                watch.poller.cancel()
+                del self._watches[visit.campaign.id]
+
+    async def _read(self, watch: _Watch, visit: Visit, after: int) -> _Page:
+        """Followers who ask the same thing at the same time share one read."""
+        key, reads = (visit.caller.token, visit.language, after), watch.reads
+        if key not in reads:
+            reads[key] = asyncio.create_task(to_thread.run_sync(_next_page, visit, after, limiter=self._threads))
+            reads[key].add_done_callback(lambda _: reads.pop(key))
+        return await asyncio.shield(reads[key])
+
+    async def _poll(self, visit: Visit, watch: _Watch) -> None:
+        seen = None
+        while True:
+            watch.poked.clear()
+            pulse = await to_thread.run_sync(_pulse, visit, limiter=self._threads)
+            if pulse != seen:
+                seen = pulse
+                watch.announce()
+            await _happens(watch.poked, _POLL_SECONDS)
+
+
+def _pulse(visit: Visit) -> tuple[int, int] | None:
+    with suppress(Unavailable):
+        return visit.campaign.last_number(), visit.service.store.tokens.revocations(visit.campaign.id)
+    return None
+
+
+def _next_page(visit: Visit, after: int) -> _Page:
+    """When the database fails, the stream ends. The client comes back with the last id that it got."""
+    with suppress(Unavailable, RecordDamaged):
+        entries = page(visit, EntryQuery(after=after, limit=_PAGE)).entries
+        # Checked after the read, so that nothing written after a revocation can go out.
+        if visit.caller.token is None or visit.service.store.tokens.is_live(visit.caller.token):
+            events = (
+                format_sse_event(id=str(each["number"]), data_str=orjson.dumps(each).decode()) for each in entries
+            )
+            return b"".join(events), len(entries)
+    return None
+
+
+async def _happens(event: asyncio.Event, seconds: float) -> bool:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    return event.is_set()

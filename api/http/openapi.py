@@ -1,0 +1,70 @@
+"""The OpenAPI document, with what FastAPI cannot see for itself: the door, the problems and the nested commands."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+
+from api.http.problems import PROBLEM_JSON
+from api.http.schemas import Problem, command_examples
+from ledger.core.canonical import Json
+
+_SCHEMAS = "#/components/schemas/"
+_PROBLEMS = {"4XX": "Refused. Nothing is stored.", "5XX": "The database does not answer, or the record is damaged."}
+
+
+def document(app: FastAPI) -> Json:
+    if app.openapi_schema is None:
+        made = get_openapi(title=app.title, version=app.version, description=app.description, routes=app.routes)
+        _describe_the_door(made)
+        _name_the_unions(made)
+        app.openapi_schema = made
+    return app.openapi_schema
+
+
+def _describe_the_door(made: Json) -> None:
+    schemas = made["components"]["schemas"]
+    for unused in ("HTTPValidationError", "ValidationError"):
+        schemas.pop(unused, None)
+    schemas["Problem"] = Problem.model_json_schema(mode="serialization")
+    made["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    content = {PROBLEM_JSON: {"schema": {"$ref": _SCHEMAS + "Problem"}}}
+    for path, operations in made["paths"].items():
+        for operation in operations.values():
+            operation["responses"].pop("422", None)
+            operation["responses"] |= {
+                status: {"description": text, "content": content} for status, text in _PROBLEMS.items()
+            }
+            operation["security"] = [{"token": []}] if path.startswith("/v1/") else []
+
+
+def _name_the_unions(made: Json) -> None:
+    """The core cannot name every system's commands and events, so it types them as plain objects."""
+    schemas = made["components"]["schemas"]
+    command, event = {"$ref": _SCHEMAS + "Command"}, {"$ref": _SCHEMAS + "Event"}
+    schemas["Command"] = schemas["Batch"]["properties"]["commands"]["items"]
+    schemas["Event"] = schemas["Entry"]["properties"]["events"]["items"]
+    for name, example in command_examples().items():
+        schemas[schemas["Command"]["discriminator"]["mapping"][name].removeprefix(_SCHEMAS)]["examples"] = [example]
+    unions = [(schemas["Command"], command), (schemas["Event"], event)]
+    for name, schema in schemas.items():
+        if name not in ("Command", "Event"):
+            _refer(schema, unions)
+    _refer(made["paths"], unions)
+    schemas["Amend"]["properties"]["command"] = command
+    schemas["EntryRevised"]["properties"] |= {
+        "command": command,
+        "events": {"type": "array", "items": event},
+        "meta": {"$ref": _SCHEMAS + "Meta"},
+    }
+
+
+def _refer(node: Any, unions: list[tuple[Json, Json]]) -> None:
+    for key, child in node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ():
+        same = (
+            reference for union, reference in unions if isinstance(child, dict) and child.get("oneOf") == union["oneOf"]
+        )
+        if reference := next(same, None):
+            node[key] = reference
+        else:
+            _refer(child, unions)

@@ -1,0 +1,126 @@
+"""Every error as RFC 9457 problem details, with a stable `code`."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+import orjson
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from api.http.languages import language_of
+from api.service.refusals import Forbidden, NotFound, TooFast, TooLarge, Unauthenticated
+from api.service.visits import Visit, use_case
+from ledger.core.refusals import Malformed, Refusal, SoftRefusal, invalid
+from ledger.store.errors import AlreadyTaken, RecordDamaged, Unavailable
+from projections.narration import explanation
+from projections.presentation import SHARED_PHRASES
+from projections.systems import SYSTEMS
+from projections.words import Speaker, Words
+
+PROBLEM_JSON = "application/problem+json"
+
+_STATUSES = {Unauthenticated: 401, Forbidden: 403, NotFound: 404, TooLarge: 413, Malformed: 422, TooFast: 429}
+_SHARED_WORDS = Words(SHARED_PHRASES)
+_COMMAND_TYPES = {command_type for system in SYSTEMS.values() for command_type in system.rules.commands}
+
+logger = logging.getLogger(__name__)
+
+
+def handle_problems(app: FastAPI) -> None:
+    app.exception_handler(Refusal)(refused)
+    app.exception_handler(RequestValidationError)(_malformed)
+    app.exception_handler(HTTPException)(_no_route)
+    app.exception_handler(ClientDisconnect)(_cut_off)
+    for error in (Unavailable, AlreadyTaken):
+        app.exception_handler(error)(_unavailable)
+    app.exception_handler(RecordDamaged)(_damaged)
+    app.exception_handler(Exception)(_unexpected)
+
+
+def refused(request: Request, refusal: Refusal) -> Response:
+    status, facts, headers = _STATUSES.get(type(refusal), 409), refusal.facts, {}
+    extra: dict[str, Any] = {key: facts[key] for key in ("index", "conflicts", "line") if facts.get(key) is not None}
+    if refusal.code == "invalid" and (place := facts["faults"][0]["field"].split("."))[0] == "commands":
+        extra |= {"index": int(place[1])} if place[1:] and place[1].isdecimal() else {}
+    if isinstance(refusal, SoftRefusal):
+        extra["soft"] = True
+    if isinstance(refusal, Unauthenticated):
+        headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(refusal, TooFast):
+        headers["Retry-After"] = str(facts["seconds"])
+    visit = _visit_of(request)
+    if visit and status in (403, 409) and "causes" in facts:
+        extra["causes"] = [_explained(visit, cause) for cause in facts["causes"][:100]]
+    detail = _explained(visit, refusal) if visit and status in (403, 409) else _plainly(request, refusal)
+    return _problem(status, refusal.code, detail, headers, **extra)
+
+
+@use_case
+def _explained(visit: Visit, refusal: Refusal) -> str:
+    return explanation(visit.gate().speaker, refusal)
+
+
+def _plainly(request: Request, refusal: Refusal) -> str:
+    """With ids for names, so it needs no database."""
+    visit = _visit_of(request)
+    return explanation(Speaker(visit.presentation.words if visit else _SHARED_WORDS, language_of(request)), refusal)
+
+
+def _visit_of(request: Request) -> Visit | None:
+    return getattr(request.state, "visit", None)
+
+
+def _malformed(request: Request, error: RequestValidationError) -> Response:
+    errors, visit = error.errors(), _visit_of(request)
+    # Pydantic puts a command's type into the path of each of its faults.
+    place = errors[0]["loc"]
+    command_type = place[3] if place[1:2] == ("commands",) and place[3:] else place[1] if place[1:] else None
+    is_command = place[0] == "body" and "/commands" in request.url.path
+    if visit and is_command and command_type in _COMMAND_TYPES - visit.campaign.system.commands.keys():
+        index = place[2] if place[1] == "commands" else None
+        return refused(
+            request, Refusal("not_in_this_system", type=command_type, system=visit.campaign.system.id, index=index)
+        )
+    return refused(request, invalid({**each, "loc": _field_path(each["loc"], is_command)} for each in errors[:20]))
+
+
+def _field_path(place: tuple[Any, ...], is_command: bool) -> tuple[Any, ...]:
+    tag_at = 3 if place[1:2] == ("commands",) else 1
+    return tuple(
+        part for index, part in enumerate(place) if index and not (is_command and index == tag_at) and part != "[key]"
+    )
+
+
+def _no_route(request: Request, error: HTTPException) -> Response:
+    code = {404: "no_such_route", 405: "method_not_allowed"}.get(error.status_code, "bad_request")
+    return _fault(request, error.status_code, code, dict(error.headers or {}))
+
+
+def _cut_off(request: Request, error: Exception) -> Response:
+    return _fault(request, 400, "bad_request")
+
+
+def _unavailable(request: Request, error: Exception) -> Response:
+    logger.warning("The database failed: %s", error)
+    return _fault(request, 503, "database_unavailable", {"Retry-After": "1"})
+
+
+def _damaged(request: Request, error: Exception) -> Response:
+    logger.error("A record is damaged: %s", error)
+    return _fault(request, 500, "record_damaged")
+
+
+def _unexpected(request: Request, error: Exception) -> Response:
+    return _fault(request, 500, "internal_error")
+
+
+def _fault(request: Request, status: int, code: str, headers: dict[str, str] | None = None) -> Response:
+    return _problem(status, code, _plainly(request, Refusal(code)), headers)
+
+
+def _problem(status: int, code: str, detail: str, headers: dict[str, str] | None, **extra: Any) -> Response:
+    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "code": code, "detail": detail}
+    return Response(orjson.dumps(body | extra), status, headers, PROBLEM_JSON)

@@ -1,0 +1,55 @@
+"""Founding, listing and checking campaigns."""
+
+from typing import Annotated
+
+from fastapi import Body, Query, Request, Response
+
+from api.http.answers import answer, next_page, view
+from api.http.door import CAMPAIGN, AsAdmin, AsAnyone, ThisServer, guarded_router
+from api.http.schemas import Campaign, Campaigns, FoundedCampaign, NewCampaign, Verdict
+from api.service import campaigns
+from ledger.core.entry import Receipt
+
+router = guarded_router(tags=["Campaigns"])
+
+
+@router.post("/v1/campaigns", status_code=201, response_model=FoundedCampaign)
+def create_campaign(
+    server: ThisServer,
+    admin: AsAdmin,
+    campaign: Annotated[NewCampaign, Body(examples=[{"name": "The Ford", "system": "caerbannog"}])],
+) -> Response:
+    """Its creation is entry 1."""
+    founded = campaigns.create(server.service, admin, campaign.as_sent())
+    return answer(founded, 201, Location=f"/v1/campaigns/{founded['id']}")
+
+
+@router.get("/v1/campaigns", response_model=Campaigns)
+def list_campaigns(
+    request: Request,
+    server: ThisServer,
+    admin: AsAdmin,
+    after: Annotated[str, Query(max_length=64)] = "",
+    limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
+) -> Response:
+    """In order of id."""
+    found = campaigns.listed(server.service, admin, after, limit + 1)
+    following = next_page(request, after=found[-2]["id"], limit=limit) if len(found) > limit else None
+    return view(request, {"campaigns": found[:limit], "next": following})
+
+
+@router.get(CAMPAIGN, response_model=Campaign)
+def get_campaign(request: Request, visit: AsAnyone) -> Response:
+    return view(request, campaigns.describe(visit))
+
+
+@router.get(f"{CAMPAIGN}/verify", response_model=Verdict)
+def verify(
+    visit: AsAnyone,
+    receipt: Annotated[
+        str | None, Query(pattern="^[1-9][0-9]{0,15}:[0-9a-fA-F]{64}$", description="An entry's `NUMBER:HASH`.")
+    ] = None,
+) -> Response:
+    """Checks the whole hash chain, as the database holds it."""
+    number, _, entry_hash = (receipt or "").partition(":")
+    return answer(campaigns.verdict(visit, Receipt(int(number), entry_hash.lower()) if receipt else None))

@@ -1,0 +1,71 @@
+"""Giving commands."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from fastapi import Body, Header, Query, Response
+from fastapi.concurrency import run_in_threadpool
+
+from api.http.answers import answer
+from api.http.door import CAMPAIGN, AsAnyone, ThisServer, guarded_router
+from api.http.schemas import AnyCommand, Batch, Entries, Entry, Preview, Stub, WriteOptions, command_examples
+from api.http.server import Server
+from api.service.commands import Order, give, preview
+from api.service.visits import Visit
+from ledger.core.canonical import Json
+from ledger.core.messages import Command
+from ledger.core.refusals import Malformed
+
+router = guarded_router(CAMPAIGN, tags=["Commands"])
+
+LONGEST_KEY = 255
+_DRY_RUN: dict[int | str, dict[str, Any]] = {200: {"model": Preview, "description": "With `dry_run`."}}
+_EXAMPLES: Any = {name: {"value": example} for name, example in command_examples().items()}
+
+Options = Annotated[WriteOptions, Query()]
+Key = Annotated[
+    str | None,
+    Header(alias="Idempotency-Key", description="Send the same key with a retry, and it is recorded only once."),
+]
+
+
+@router.post("/commands", status_code=201, response_model=Entry | Stub, responses=_DRY_RUN)
+async def give_command(
+    server: ThisServer,
+    visit: AsAnyone,
+    command: Annotated[AnyCommand, Body(openapi_examples=_EXAMPLES)],
+    options: Options,
+    key: Key = None,
+) -> Response:
+    """One accepted command is one entry, which is on disk before it is answered."""
+    order = _order([command], False, options, key)
+    if options.dry_run:
+        return answer(await run_in_threadpool(preview, visit, order))
+    [entry] = await write(server, visit, order)
+    return answer(entry, 201, Location=f"/v1/campaigns/{visit.campaign.id}/entries/{entry['number']}")
+
+
+@router.post("/commands/batch", status_code=201, response_model=Entries, responses=_DRY_RUN)
+async def give_batch(server: ThisServer, visit: AsAnyone, batch: Batch, options: Options, key: Key = None) -> Response:
+    """All of the commands are stored, or none. A refusal gives the `index` of its command."""
+    order = _order(batch.commands, True, options, key)
+    if options.dry_run:
+        return answer(await run_in_threadpool(preview, visit, order))
+    return answer({"entries": await write(server, visit, order)}, 201)
+
+
+async def write(server: Server, visit: Visit, order: Order) -> list[Json]:
+    async with server.turn_to_write(visit.campaign.id):
+        entries = await run_in_threadpool(give, visit, order)
+    server.followers.poke(visit.campaign.id)
+    return entries
+
+
+def _order(commands: Sequence[Command], is_batch: bool, options: WriteOptions, key: str | None) -> Order:
+    if key is not None:
+        quoted = re.fullmatch(r'"(.*)"', key)
+        key = re.sub(r"\\(.)", r"\1", quoted[1]) if quoted else key
+        if not 1 <= len(key) <= LONGEST_KEY:
+            raise Malformed("bad_key", limit=LONGEST_KEY)
+    return Order([command.as_sent() for command in commands], is_batch, key, options.expect_head)

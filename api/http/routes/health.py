@@ -1,0 +1,15 @@
+"""The one route that needs no token."""
+
+from fastapi import APIRouter, Response
+
+from api.http.answers import answer
+from api.http.door import ThisServer
+from api.http.schemas import Liveness
+
+router = APIRouter(tags=["Service"])
+
+
+@router.get("/healthz", response_model=Liveness)
+def health(server: ThisServer) -> Response:
+    """200 only while the database answers."""
+    return answer({"ok": server.service.store.fact("schema_version") is not None})

@@ -1,0 +1,233 @@
+"""The shapes of requests and answers. The unions come from the systems' own registries."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_type_hints
+
+from pydantic import Field
+
+from api.service.tokens import TokenRole
+from ledger.core import limits
+from ledger.core.canonical import Json
+from ledger.core.dice import Roll
+from ledger.core.entry import Role
+from ledger.core.export import Head
+from ledger.core.fields import AnyObject, CharacterId, EntryNumber, Few, Name
+from ledger.core.messages import Command, Event, Input, Model, unless_absent
+from ledger.store.tokens import Token
+from projections.sessions import Session
+from projections.systems import SYSTEM_IDS, SYSTEMS
+from projections.views import Sheet, View
+
+
+def any_of(models: Iterable[Any]) -> Any:
+    return Union[tuple(dict.fromkeys(models))]  # noqa: UP007
+
+
+def view_of_any_system(name: str) -> Any:
+    views = [get_type_hints(system.views[name])["return"] for system in SYSTEMS.values() if name in system.views]
+    return any_of(views or [View])
+
+
+def _tagged(models: Iterable[Any]) -> Any:
+    return Annotated[any_of(models), Field(discriminator="type")]
+
+
+if TYPE_CHECKING:
+    SystemId = str
+    AnyCommand = Command
+    AnyEvent = Event
+    AnySheet = Sheet
+    AnySettings = Input
+else:
+    SystemId = Literal[SYSTEM_IDS]
+    AnyCommand = _tagged(each for system in SYSTEMS.values() for each in system.rules.commands.values())
+    AnyEvent = _tagged(each for system in SYSTEMS.values() for each in system.rules.events.values())
+    AnySheet = any_of([*(each for system in SYSTEMS.values() for each in system.sheet_models), Sheet])
+    AnySettings = any_of(system.rules.settings_type for system in SYSTEMS.values())
+
+
+class NewCampaign(Input):
+    name: Name
+    system: SystemId
+    settings: AnyObject = Field({}, description="Those left out take their defaults.")
+
+
+class NewFork(Input):
+    at: int | Name = Field(description="An entry's number, `session:N` or an RFC 3339 time.")
+    name: Name
+
+
+class NewToken(Input):
+    name: Name = Field(description="Tokens with one name and role are one person.")
+    role: TokenRole
+    characters: Few[CharacterId] = Field([], description="Those that a player may act for, besides any they create.")
+
+
+class Batch(Input):
+    commands: list[AnyCommand] = Field(min_length=1, max_length=limits.COMMANDS_IN_A_BATCH)
+
+
+class WriteOptions(Model):
+    """An unknown one is refused: a misspelt `dry_run` must not store a command."""
+
+    dry_run: bool = Field(False, description="Store nothing, and answer with what would change.")
+    expect_head: int | None = Field(
+        None, ge=0, lt=2**53, description="Refuse with 409 unless this is the latest entry."
+    )
+
+
+class Campaign(Model):
+    id: str
+    name: str
+    system: SystemId
+    settings: AnySettings
+    head: Head
+
+
+class FoundedCampaign(Campaign):
+    gm_token: str = Field(description="Shown only this once.")
+
+
+class Campaigns(Model):
+    campaigns: list[Campaign]
+    next: str | None
+
+
+class CreateCampaign(NewCampaign):
+    type: Literal["create_campaign"]
+
+
+class Fork(NewFork):
+    type: Literal["fork"]
+
+
+class Actor(Model):
+    name: str
+    role: Role
+
+
+class Meta(Model, extra="allow"):
+    dice: list[Roll]
+    batch: int | None = unless_absent()
+
+
+class Link(Model):
+    number: EntryNumber
+    session: int | None
+    recorded_at: str
+    previous: str
+    digest: str
+    hash: str
+    summary: str
+
+
+class Entry(Link):
+    format: int
+    actor: Actor
+    secret: bool
+    salt: str
+    command: AnyCommand | CreateCampaign | Fork
+    events: list[AnyEvent]
+    meta: Meta
+    voided_by: int | None
+    revised_by: int | None
+
+
+class Stub(Link):
+    """What stands for an entry that this viewer may not see. The chain can still be checked across it."""
+
+    redacted: Literal[True]
+
+
+class Entries(Model):
+    entries: list[Entry | Stub]
+
+
+class EntryPage(Entries):
+    next: str | None = Field(description="The next page's URL, relative to this one.")
+
+
+class Change(Model):
+    subject: str = Field(description="A character's id, `party` or `scene`.")
+    field: str
+    was: Any = Field(alias="from")
+    to: Any
+
+
+class Preview(Model):
+    events: list[AnyEvent]
+    changes: list[Change]
+    redacted: bool = Field(description="Whether any of it is kept from this viewer.")
+
+
+class Sheets(View):
+    characters: list[AnySheet]
+
+
+class Diff(View):
+    changes: list[Change]
+
+
+class FieldChange(Model):
+    entry: int
+    was: Any = Field(alias="from")
+    to: Any
+    summary: str
+
+
+class History(View):
+    changes: list[FieldChange]
+
+
+class Sessions(View):
+    sessions: list[Session]
+
+
+class OneSession(Session, View):
+    pass
+
+
+class Step(Model):
+    entry: Entry | Stub
+    changes: list[Change]
+
+
+class Replay(Model):
+    steps: list[Step]
+    next: str | None
+
+
+class Verdict(Model):
+    ok: bool
+    entries: int
+    first_bad: int | None
+
+
+class IssuedToken(Token):
+    token: str = Field(description="Shown only this once.")
+
+
+class Tokens(Model):
+    tokens: list[Token]
+
+
+class Liveness(Model):
+    ok: bool
+
+
+class Problem(Model):
+    type: str
+    title: str
+    status: int
+    code: str = Field(description="Stable, for programs.")
+    detail: str = Field(description="For people, in the language asked for.")
+    soft: bool | None = unless_absent()
+    index: int | None = unless_absent()
+    conflicts: list[int] | None = unless_absent()
+    causes: list[str] | None = unless_absent()
+    line: int | None = unless_absent()
+
+
+def command_examples() -> dict[str, Json]:
+    commands = {name: command for system in SYSTEMS.values() for name, command in system.rules.commands.items()}
+    return {name: {"type": name, **command.example} for name, command in commands.items()}

@@ -1,0 +1,29 @@
+"""What one worker keeps between requests."""
+
+import asyncio
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from starlette.requests import HTTPConnection
+
+from api.http.followers import Followers
+from api.http.rate_limit import RateLimit
+from api.service.service import Service
+
+
+@dataclass
+class Server:
+    service: Service
+    admin_hash: str | None
+    rate_limit: RateLimit
+    followers: Followers = field(default_factory=Followers)
+    _queues: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+
+    def turn_to_write(self, campaign_id: str) -> asyncio.Lock:
+        """Writers wait here, in order and without a thread each, so a slow campaign holds up no other."""
+        return self._queues.setdefault(campaign_id, asyncio.Lock())
+
+
+def server_of(request: HTTPConnection) -> Server:
+    server: Server = request.app.state.server
+    return server

@@ -1,0 +1,53 @@
+"""Which commands a player may give. Deciding a command again checks none of this."""
+
+from api.service.refusals import Forbidden
+from ledger.core.draft import Draft
+from ledger.core.mentions import mentions
+from ledger.core.messages import Command
+from ledger.core.record import entry_at
+from ledger.core.shared.corrections import Void
+from ledger.core.shared.notes import Note
+from ledger.core.state import AnyCampaign
+from projections.visibility import Viewer
+
+_GIVEN_FOR_OTHERS = {"character", "skill"}
+
+
+def check_access(viewer: Viewer, draft: Draft, command: Command, *, dry_run: bool) -> None:
+    if viewer.is_gm:
+        return
+    if viewer.actor.role != "player":
+        raise Forbidden("readers_only_read")
+    if command.needs_gm():
+        raise Forbidden("gm_only")
+    if command.override is not None:
+        raise Forbidden("override_is_the_gms")
+    if isinstance(command, Void):
+        _check_void(viewer, draft, command)
+    elif not isinstance(command, Note):
+        _check_characters(viewer, draft.state, command, dry_run)
+
+
+def owns(viewer: Viewer, state: AnyCampaign, character_id: str) -> bool:
+    character = state.roster.find(character_id)
+    return character_id in viewer.characters or (character is not None and character.owner == viewer.actor.name)
+
+
+def _check_characters(viewer: Viewer, state: AnyCampaign, command: Command, dry_run: bool) -> None:
+    # One who does not exist is left for the rules to refuse, by name.
+    others = {each for each in mentions(command) if state.roster.find(each) and not owns(viewer, state, each)}
+    for character_id in command.acts_for():
+        if character_id in others:
+            raise Forbidden("not_your_character", id=character_id)
+    for part in command.parts():
+        if part.character in others and (extra := sorted(part.model_fields_set - _GIVEN_FOR_OTHERS)):
+            raise Forbidden("not_yours_to_give", id=part.character, fields=extra)
+    if dry_run and others:
+        raise Forbidden("no_preview_for_others", id=min(others))
+
+
+def _check_void(viewer: Viewer, draft: Draft, command: Void) -> None:
+    latest = entry_at(draft, draft.state.number)
+    own_slip = latest.author == viewer.actor and not latest.meta.get("dice")
+    if not own_slip or set(command.entries) != {latest.number} or command.batch is not None or command.keep:
+        raise Forbidden("only_own_latest_entry")

@@ -1,0 +1,60 @@
+"""Founding campaigns, and describing them."""
+
+from uuid import uuid4
+
+from api.service.service import Service
+from api.service.tokens import issue
+from api.service.visits import Caller, Visit, use_case
+from ledger.core.canonical import Json
+from ledger.core.entry import Receipt, verify
+from ledger.core.state import AnyCampaign
+from ledger.store.campaign import StoredCampaign
+from projections.systems import SYSTEMS
+
+
+def new_campaign_id() -> str:
+    return str(uuid4())
+
+
+def create(service: Service, caller: Caller, sent: Json) -> Json:
+    caller.require_admin()
+    campaign = service.store.unpublished(new_campaign_id(), SYSTEMS[sent["system"]].rules)
+    draft = service.draft(campaign, campaign.checkpoint(0))
+    draft.found(caller.viewer.actor, campaign.id, sent)
+    with service.store.transaction():
+        campaign.append(draft.pending)
+        return publish(service, campaign, draft.state)
+
+
+def publish(service: Service, campaign: StoredCampaign, head: AnyCampaign) -> Json:
+    """Makes the campaign visible, together with its first game master's token."""
+    with service.store.transaction():
+        service.store.publish(campaign)
+        return described(campaign, head) | {"gm_token": issue(service, campaign.id, "gm", "gm")[1]}
+
+
+def listed(service: Service, caller: Caller, after: str, limit: int) -> list[Json]:
+    caller.require_admin()
+    return [describe(Visit.to(each, service, caller)) for each in service.store.campaign_ids(after, limit)]
+
+
+@use_case
+def describe(visit: Visit) -> Json:
+    return described(visit.campaign, visit.campaign.head())
+
+
+def described(campaign: StoredCampaign, head: AnyCampaign) -> Json:
+    return {
+        "id": campaign.id,
+        "name": head.name,
+        "system": campaign.system.id,
+        "settings": head.settings.as_json(),
+        "head": {"number": head.number, "hash": head.position.hash},
+    }
+
+
+def verdict(visit: Visit, receipt: Receipt | None) -> Json:
+    """From the database's rows alone, with no cache and no fold, so it works however damaged they are."""
+    rows = visit.campaign.stored(0, visit.campaign.last_number())
+    entries, first_bad = verify(((row.originator_version, row.content) for row in rows), receipt)
+    return {"ok": first_bad is None, "entries": entries, "first_bad": first_bad}

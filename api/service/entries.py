@@ -1,0 +1,90 @@
+"""Reading the entries themselves."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from api.service.points import session_bounds
+from api.service.refusals import NotFound
+from api.service.visits import Visit, use_case
+from ledger.core import limits
+from ledger.core.canonical import Json
+from ledger.core.entry import Entry
+from ledger.core.messages import Model
+from ledger.core.record import entry_at
+from ledger.core.text import folded
+from projections.indexing import character_term, type_term
+from projections.visibility import Gate
+
+LARGEST_PAGE = 1_000
+
+
+class EntryQuery(Model):
+    after: int = Field(0, ge=0, lt=2**53, description="Only entries with a higher number.")
+    before: int | None = Field(None, ge=0, lt=2**53, description="Only entries with a lower number.")
+    limit: int = Field(100, ge=1, le=LARGEST_PAGE)
+    order: Literal["asc", "desc"] = "asc"
+    character: str | None = Field(None, max_length=limits.NAME_LENGTH)
+    type: str | None = Field(None, max_length=limits.NAME_LENGTH, description="A command's or an event's.")
+    session: int | None = Field(None, ge=0, lt=2**53)
+    q: str | None = Field(None, max_length=limits.NAME_LENGTH, description="Words, whatever their case or diacritics.")
+
+    def terms(self) -> list[str]:
+        return [
+            *([type_term(self.type)] if self.type else []),
+            *([character_term(self.character)] if self.character else []),
+        ]
+
+    def words(self) -> list[str]:
+        return list(dict.fromkeys(folded(self.q or "").split()))
+
+
+class Page(NamedTuple):
+    entries: list[Json]
+    following: EntryQuery | None
+
+
+@use_case
+def entry(visit: Visit, number: int) -> Json:
+    gate = visit.gate()
+    if not 1 <= number <= gate.head.number:
+        raise NotFound("unknown_entry", entry=number, head=gate.head.number)
+    return gate.entry(entry_at(visit.campaign, number))
+
+
+@use_case
+def page(visit: Visit, query: EntryQuery) -> Page:
+    gate = visit.gate()
+    # One more than is asked for, so that a link to a next page never hints at a match that is hidden.
+    found = list(islice(matching(visit, gate, query), query.limit + 1))
+    shown = [gate.entry(each) for each in found[: query.limit]]
+    if len(found) <= query.limit:
+        return Page(shown, None)
+    return Page(shown, query.but(**{"after" if query.order == "asc" else "before": found[-2].number}))
+
+
+def matching(visit: Visit, gate: Gate, query: EntryQuery) -> Iterator[Entry]:
+    """All of them, read a page at a time. With any filter, stubs are left out."""
+    head, terms, words = gate.head.number, query.terms(), query.words()
+    after, before = query.after, head + 1 if query.before is None else min(query.before, head + 1)
+    if query.session is not None:
+        if not (bounds := session_bounds(visit, query.session, head)):
+            return
+        after, before = max(after, bounds[0] - 1), min(before, bounds[1] + 1) if len(bounds) == 2 else before
+    filtered = bool(terms or words) or query.session is not None
+    descending, size = query.order == "desc", query.limit + 1
+    index = visit.index(head) if terms or words else None
+    while after + 1 < before:
+        if index:
+            numbers = index.find(terms, words, after, before, descending=descending, limit=size)
+        else:
+            numbers = list(range(after + 1, before)[:: -1 if descending else 1][:size])
+        for each in visit.campaign.entries_numbered(numbers):
+            if query.session in (None, each.session) and not (filtered and gate.hides(each)):
+                yield each
+        if len(numbers) < size:
+            return
+        after, before = (after, numbers[-1]) if descending else (numbers[-1], before)
+        size = min(2 * size, LARGEST_PAGE)

@@ -1,0 +1,67 @@
+"""Issuing and revoking tokens."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Literal
+
+from api.service.refusals import NotFound
+from api.service.service import Service
+from api.service.visits import Visit
+from ledger.core.canonical import Json
+from ledger.core.times import stamp
+from ledger.store.tokens import Token, hash_of
+
+TokenRole = Literal["gm", "player", "reader"]
+
+_ADMIN_HASH = "admin_token_hash"
+
+
+def new_secret() -> str:
+    return "ledger_" + secrets.token_urlsafe(32)
+
+
+def issue(
+    service: Service, campaign_id: str, name: str, role: TokenRole, characters: Sequence[str] = ()
+) -> tuple[Token, str]:
+    secret = new_secret()
+    token = Token(
+        id=secrets.token_hex(8),
+        campaign=campaign_id,
+        name=name,
+        role=role,
+        characters=tuple(dict.fromkeys(characters)),
+        created_at=stamp(service.now()),
+    )
+    service.store.tokens.add(token, secret)
+    return token, secret
+
+
+def invite(visit: Visit, name: str, role: TokenRole, characters: Sequence[str]) -> Json:
+    visit.require_gm()
+    token, secret = issue(visit.service, visit.campaign.id, name, role, characters)
+    return token.as_json() | {"token": secret}
+
+
+def listed(visit: Visit) -> list[Json]:
+    visit.require_gm()
+    return [token.as_json() for token in visit.service.store.tokens.of(visit.campaign.id)]
+
+
+def revoke(visit: Visit, token_id: str) -> None:
+    visit.require_gm()
+    if not visit.service.store.tokens.revoke(visit.campaign.id, token_id, stamp(visit.service.now())):
+        raise NotFound("unknown_token", id=token_id)
+
+
+def stored_admin_hash(service: Service) -> str | None:
+    return service.store.fact(_ADMIN_HASH)
+
+
+def first_admin_token(service: Service) -> str | None:
+    """Makes the admin's token if the database has none. This is the only time that it can be seen."""
+    with service.store.transaction("admin token"):
+        if stored_admin_hash(service):
+            return None
+        secret = new_secret()
+        service.store.set_fact(_ADMIN_HASH, hash_of(secret))
+        return secret

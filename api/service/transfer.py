@@ -1,0 +1,130 @@
+"""Whole campaigns going out, coming in and branching off. All of it streams, so memory stays flat."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, NamedTuple, TypeVar
+
+from api.service.campaigns import described, new_campaign_id, publish
+from api.service.points import number_at
+from api.service.service import Service
+from api.service.tokens import issue
+from api.service.visits import Caller, Visit, use_case
+from ledger.core.canonical import Json
+from ledger.core.entry import Entry
+from ledger.core.export import ExportReader, Head, export_lines
+from ledger.core.record import entry_at
+from ledger.core.refusals import Refusal
+from ledger.store.campaign import StoredCampaign
+from projections.narration import speaker_for, summary
+from projections.systems import SYSTEMS
+
+T = TypeVar("T")
+
+LARGEST_EXPORT = 8 * 2**30
+_CHUNK = 500
+
+
+class Imported(NamedTuple):
+    campaign: Json
+    added: int
+
+
+def export(visit: Visit) -> Iterator[bytes]:
+    """It folds nothing, so a campaign that no longer loads can still be taken out."""
+    visit.require_gm()
+    campaign = visit.campaign
+    last = entry_at(campaign, campaign.last_number())
+    stored = (entry.stored for entry in campaign.entries(0, last.number))
+    return map(b"".join, _chunks(export_lines(campaign.id, Head(number=last.number, hash=last.hash), stored)))
+
+
+def import_campaign(service: Service, caller: Caller, file: IO[bytes]) -> Imported:
+    """Entries can never be deleted, so the whole file is checked and folded in a scratch database first."""
+    caller.require_admin()
+    reader = ExportReader(file)
+    with TemporaryDirectory(prefix="ledger-import-") as folder, Service(str(Path(folder, "import.db"))) as scratch:
+        checked = _stage(scratch, reader)
+        if stored := service.store.campaign(checked.id):
+            return _continue(service, stored, checked)
+        campaign = service.store.unpublished(checked.id, checked.system)
+        _copy(service, checked, campaign, checked.last_number())
+        if campaign.last_number() > checked.last_number():
+            raise Refusal("import_unfinished", id=campaign.id, entries=campaign.last_number())
+        head = campaign.head()
+        with service.store.transaction(campaign.id):
+            if service.store.campaign(campaign.id):
+                return Imported(described(campaign, head), 0)  # A twin of this request came first.
+            answer = publish(service, campaign, head)
+    service.indexing.after_write(campaign, 1, head.number)
+    return Imported(answer, head.number)
+
+
+@use_case
+def fork(visit: Visit, sent: Json) -> Json:
+    visit.require_gm()
+    service, parent = visit.service, visit.campaign
+    at = number_at(visit, parent.head(), str(sent["at"]))
+    campaign = service.store.unpublished(new_campaign_id(), parent.system)
+    draft = service.draft(parent, parent.state_at(at))
+    draft.fork(visit.caller.viewer.actor, campaign.id, sent)
+    _copy(service, parent, campaign, at)
+    campaign.append(draft.pending)
+    answer = publish(service, campaign, campaign.head())
+    service.indexing.after_write(campaign, 1, at + 1)
+    return answer
+
+
+def _stage(scratch: Service, reader: ExportReader) -> StoredCampaign:
+    entries = reader.entries()
+    first = next(entries)
+    system = first.events[0].get("system") if first.events else None
+    if not isinstance(system, str) or system not in SYSTEMS:
+        raise reader.fault("system", 1)
+    presentation = SYSTEMS[system]
+    campaign = scratch.store.unpublished(reader.header.campaign, presentation.rules)
+    draft = scratch.draft(campaign, campaign.checkpoint(0))
+    for entry in chain([first], entries):
+        try:
+            draft.take_over(entry)
+            summary(presentation, speaker_for(presentation, "en", draft.base), entry)
+        except (Refusal, LookupError, TypeError, ValueError, AttributeError):
+            raise reader.fault("events", entry.number) from None
+        if len(draft.pending) == _CHUNK:
+            campaign.append(draft.pending)
+            campaign.adopt(draft)
+            draft = scratch.draft(campaign, draft.state)
+    campaign.append(draft.pending)
+    return campaign
+
+
+def _continue(service: Service, stored: StoredCampaign, checked: StoredCampaign) -> Imported:
+    # One transaction, since this campaign is in play: nobody may see, or write onto, half of a continuation.
+    with service.store.transaction(stored.id):
+        added = _copy(service, checked, stored, checked.last_number())
+        token = {"gm_token": issue(service, stored.id, "gm", "gm")[1]} if added else {}
+    head = stored.head()
+    service.indexing.after_write(stored, head.number - added + 1, head.number)
+    return Imported(described(stored, head) | token, added)
+
+
+def _copy(service: Service, source: StoredCampaign, target: StoredCampaign, until: int) -> int:
+    """Adds what the target lacks, a chunk to a transaction, so a try that was cut short can be taken up again."""
+    added = 0
+    while True:
+        with service.store.transaction(target.id):
+            held = min(target.last_number(), until)
+            if held and entry_at(target, held).hash != entry_at(source, held).hash:
+                raise Refusal("different_history", id=target.id)
+            if held == until:
+                return added
+            chunk: list[Entry] = list(source.entries(held, min(until, held + _CHUNK)))
+            target.append(chunk)
+            added += len(chunk)
+
+
+def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, _CHUNK)):
+        yield chunk
