@@ -14,7 +14,7 @@ lint: .venv/develops
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 bench: .venv/develops
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -2,11 +2,13 @@
 
 from datetime import UTC, datetime
 from random import Random
+from uuid import uuid4
 
 import pytest
 
 from ledger.core.draft import Draft
 from ledger.core.entry import Actor
+from ledger.core.export import Head, export_lines
 from ledger.core.folding import state_at
 from ledger.core.paths import split_path, value_at
 from ledger.core.record import EmptyRecord
@@ -34,7 +36,7 @@ class Table:
         self.rules = self.presentation.rules
         empty = EmptyRecord(self.rules)
         self.draft = Draft(empty, empty.checkpoint(0), lambda: datetime(2026, 3, 14, tzinfo=UTC), Random(seed))
-        self.draft.found(GM, "test", {"name": "Test", "system": system, "settings": settings})
+        self.draft.found(GM, str(uuid4()), {"name": "Test", "system": system, "settings": settings})
 
     @property
     def state(self):
@@ -80,6 +82,10 @@ class Table:
         """Checks that a soft rule refuses the command and that an override passes it. Returns that entry."""
         assert isinstance(self.refuses(code, type, **fields), SoftRefusal)
         return self.when(type, **fields, override="The game master says so")
+
+    def export(self):
+        head = Head(number=self.state.number, hash=self.state.position.hash)
+        return b"".join(export_lines(self.state.id, head, (entry.stored for entry in self.entries)))
 
     def gate(self, actor=GM, language="en"):
         def standing():

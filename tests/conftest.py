@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.client import Client
+from tests.support.postgres import HOW_TO_GET_IT, Postgres, find_programs
+from tests.support.programs import missing
+from tests.support.server import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres_programs():
+    return find_programs() or missing(HOW_TO_GET_IT)
+
+
+@pytest.fixture(scope="session")
+def postgres(postgres_programs):
+    with Postgres(postgres_programs) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def new_database(request, tmp_path_factory):
+    def make(kind):
+        if kind == "sqlite":
+            return str(tmp_path_factory.mktemp("database") / "ledger.db")
+        return request.getfixturevalue("postgres").new_database()
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def shared_server(new_database):
+    """One for each kind of database, started when first asked for. PostgreSQL's has two workers."""
+    started = {}
+
+    def of(kind):
+        if kind not in started:
+            started[kind] = Server(new_database(kind), "--workers", "1" if kind == "sqlite" else "2").__enter__()
+        return started[kind]
+
+    yield of
+    for each in started.values():
+        each.stop()
+    assert not [each.output for each in started.values() if "Traceback" in each.output]
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def kind(request):
+    return request.param
+
+
+@pytest.fixture
+def db(kind, new_database):
+    """An empty database of the test's own."""
+    return new_database(kind)
+
+
+@pytest.fixture
+def server(kind, shared_server):
+    return shared_server(kind)
+
+
+@pytest.fixture
+def gm(server):
+    """The game master of a new Caerbannog campaign."""
+    return Client.of_new_campaign(server)

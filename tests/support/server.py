@@ -1,0 +1,68 @@
+"""A real server process on a free loopback port. The benchmarks use it too, so it is typed."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import httpx
+
+ADMIN_TOKEN = "admin-token-for-tests-0123456789abcdef"
+ROOT = Path(__file__).parents[2]
+PROGRAM = [sys.executable, "-m", "api"]
+
+
+def environment(**variables: str) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("LEDGER_")}
+    return {
+        **inherited,
+        "PYTHONPATH": str(ROOT),
+        "LEDGER_ADMIN_TOKEN": ADMIN_TOKEN,
+        "LEDGER_RATE_LIMIT": "0",
+        **variables,
+    }
+
+
+class Server:
+    def __init__(self, db: str, *flags: str, **variables: str) -> None:
+        self.db, self._flags, self._variables = db, flags, variables
+
+    def __enter__(self) -> "Server":
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def start(self) -> None:
+        self._log = tempfile.NamedTemporaryFile("a", prefix="ledger-log-")  # noqa: SIM115
+        command = [*PROGRAM, "serve", "--db", self.db, "--port", "0", *self._flags]
+        self.process = subprocess.Popen(command, env=environment(**self._variables), stdout=self._log, stderr=self._log)
+        deadline = time.monotonic() + 90
+        while not (address := re.search(r"http://[\d.]+:\d+", self.output)):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.process.kill()
+                raise RuntimeError(f"The server did not start: {self.output}")
+            time.sleep(0.02)
+        self.url = address[0]
+        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+        self.http.get("/healthz").raise_for_status()
+
+    def stop(self) -> None:
+        self.http.close()
+        self.process.terminate()
+        try:
+            self.process.wait(30)
+        finally:
+            self.process.kill()
+
+    def restart(self) -> None:
+        self.stop()
+        self.start()
+
+    @property
+    def output(self) -> str:
+        return Path(self._log.name).read_text()
