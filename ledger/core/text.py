@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 from ledger.core import limits
 
@@ -19,3 +20,19 @@ def folded(text: str) -> str:
 
 def slug(name: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", folded(name)))[: limits.ID_LENGTH].rstrip("-")
+
+
+def held_as(name: str, held: Collection[str]) -> str:
+    """How a name that users chose is spelt among those held, or the name itself if it is not just one of them.
+
+    Letter case, spacing and the encoding of accents may differ. The accents may not: łaska is not laska.
+    """
+    if name in held:
+        return name
+    wanted = _as_heard(name)
+    alike = [each for each in held if _as_heard(each) == wanted]
+    return alike[0] if len(alike) == 1 else name
+
+
+def _as_heard(name: str) -> list[str]:
+    return unicodedata.normalize("NFD", name).casefold().split()
