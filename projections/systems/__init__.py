@@ -6,6 +6,7 @@ from projections.presentation import Presentation
 
 SYSTEM_IDS = (
     "caerbannog",
+    "freeform",
 )  # fmt: skip
 
 SYSTEMS: dict[str, Presentation] = {each: import_module(f"{__name__}.{each}").PRESENTATION for each in SYSTEM_IDS}
