@@ -25,6 +25,7 @@ class Throw(NamedTuple):
     field: str = "dice"  # where in the command those belong, for a refusal to name
     at_table: bool = False  # the rest of this roll is the table's, so the server must not fill in
     optional: bool = False  # use such a die if there is one, but do not roll it
+    extra: int = 0  # how many of them, the last ones, are thrown on top of the usual number
 
 
 class Roll(Model):

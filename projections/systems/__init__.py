@@ -6,6 +6,7 @@ from projections.presentation import Presentation
 
 SYSTEM_IDS = (
     "caerbannog",
+    "planefate",
     "freeform",
 )  # fmt: skip
 

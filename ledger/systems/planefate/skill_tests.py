@@ -1,0 +1,131 @@
+"""Tests: Fudge dice and a level, against a difficulty."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from ledger.core.dice import Drop, Source, Throw
+from ledger.core.fields import CharacterId, Count, Few, Modifier, Name
+from ledger.core.messages import Command, Event, Part
+from ledger.systems.planefate.attributes import AttributeSpent
+from ledger.systems.planefate.character import Attribute
+from ledger.systems.planefate.fate_points import require_invocable, spend_on
+from ledger.systems.planefate.fudge import FudgeFaces, hand_for, kept_of, needs
+from ledger.systems.planefate.state import Game, State, Success, rules
+
+# The purposes that dice are recorded under.
+FIRST_TEST, SECOND_TEST = "test", "opposing_test"
+
+
+class FateTestRolled(Event):
+    """`dice` has the dropped ones too. `level` is after any penalty. PlaneFATE has no criticals."""
+
+    type: Literal["planefate.test_rolled"] = "planefate.test_rolled"
+    character: CharacterId
+    skill: str | None
+    attribute: Attribute | None
+    dice: tuple[int, ...]
+    kept: tuple[int, ...]
+    drop: Drop | None
+    source: Source
+    level: int
+    total: int
+    critical: None = None
+    difficulty: int | None
+    passed: bool | None
+
+
+@rules.evolver
+def test_rolled(state: State, event: FateTestRolled) -> State:
+    if event.passed is None:
+        return state.with_world(rerolled_by_origin=())
+    success = Success(character=event.character) if event.passed else None
+    return state.with_world(rerolled_by_origin=(), success=success)
+
+
+class FateTest(Part, FudgeFaces):
+    skill: Name | None = Field(None, description="A skill or a profession. One that is not held is at 0.")
+    attribute: Attribute | None = None
+    bonus_dice: Count = Field(0, description="The situation's. The ledger adds those of invocations and penalties.")
+    penalty_dice: Count = 0
+    invoke: Few[Name] = Field([], description="Aspects, each for one bonus die.")
+    permanent: bool = Field(False, description="The Power that this costs does not come back.")
+    paid_with: Name | None = Field(None, description="An aspect invoked in place of the attribute's loss, on a pass.")
+
+    @model_validator(mode="after")
+    def _tests_one_thing(self) -> Self:
+        for field in ("permanent", "paid_with"):
+            if getattr(self, field) and not self.attribute:
+                raise needs(field, "attribute")
+        return self.require_one_of("skill", "attribute")
+
+
+class FateMakeTest(FateTest, Command):
+    """Test a skill or an attribute. An attribute that passes falls by 1."""
+
+    type: Literal["planefate.test"]
+    difficulty: Modifier
+
+    example = {"character": "kesh", "skill": "chant", "difficulty": 2, "dice": [1, 0, -1]}
+
+
+@rules.decider
+def make_test(game: Game, command: FateMakeTest) -> None:
+    rolled = roll_test(game, command, difficulty=command.difficulty)
+    pay_for_bonus_dice(game, command)
+    if rolled.passed:
+        pay_for_success(game, command)
+
+
+def roll_test(
+    game: Game, test: FateTest, *, difficulty: int | None = None, hindrances: int = 0, purpose: str = FIRST_TEST
+) -> FateTestRolled:
+    character = game.living(test.character)
+    if character.out:
+        game.object_to("not_active", character=character.id)
+    hand = hand_for(
+        game.state.settings,
+        character,
+        skill=test.skill,
+        attribute=test.attribute,
+        bonus_dice=test.bonus_dice + len(test.invoke),
+        penalty_dice=test.penalty_dice + hindrances,
+    )
+    given = test.fudge_faces(character.id)
+    roll = game.dice.roll(Throw(purpose, "F", hand.base + hand.extra, hand.drop, character.id, given, extra=hand.extra))
+    kept = kept_of(roll.faces, hand.base, roll.drop)
+    total = sum(kept) + hand.level
+    rolled = FateTestRolled(
+        character=character.id,
+        skill=test.skill and character.skill_named(test.skill),
+        attribute=test.attribute,
+        dice=roll.faces,
+        kept=tuple(kept),
+        drop=roll.drop,
+        source=roll.source,
+        level=hand.level,
+        total=total,
+        difficulty=difficulty,
+        passed=None if difficulty is None else total >= difficulty,
+    )
+    game.emit(rolled)
+    return rolled
+
+
+def pay_for_bonus_dice(game: Game, test: FateTest, opponent: str | None = None) -> None:
+    for aspect in test.invoke:
+        spend_on(game, test.character, aspect, "bonus_die", opponent)
+    if test.paid_with:
+        # Checked whatever the dice show: a refusal of passes alone would throw those rolls away.
+        require_invocable(game, test.character, test.paid_with, opponent)
+
+
+def pay_for_success(game: Game, test: FateTest, opponent: str | None = None) -> None:
+    """A prime who passes at 0 has nothing to lose."""
+    if not (test.attribute and game.state.character(test.character).attributes[test.attribute]):
+        return
+    if test.paid_with:
+        spend_on(game, test.character, test.paid_with, "spare_attribute", opponent)
+    else:
+        restorable = test.attribute == "power" and not test.permanent
+        game.emit(AttributeSpent(character=test.character, attribute=test.attribute, amount=1, restorable=restorable))

@@ -1,0 +1,26 @@
+"""How a PlaneFATE campaign is shown."""
+
+from ledger.systems.planefate import rules
+from ledger.systems.planefate.aspects import GainAspect, LoseAspect
+from ledger.systems.planefate.attributes import RaiseAttribute
+from ledger.systems.planefate.convictions import Describe
+from projections.presentation import Presentation, words_beside
+from projections.sheet_edits import SheetEdits
+from projections.systems.planefate.narration import is_notable, narrators
+from projections.systems.planefate.scene import scene
+from projections.systems.planefate.sheet import FateSheet, sheet
+from projections.systems.planefate.tables import tables
+from projections.views import party
+
+PRESENTATION = Presentation(
+    rules=rules,
+    name="PlaneFATE",
+    words=words_beside(__file__),
+    sheet=sheet,
+    sheet_models=[FateSheet],
+    views={"party": party, "scene": scene},
+    tables=tables,
+    narrators=narrators,
+    secrets=SheetEdits(Describe, GainAspect, LoseAspect, RaiseAttribute),
+    is_notable=is_notable,
+)
