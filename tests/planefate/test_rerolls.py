@@ -156,6 +156,21 @@ def test_a_test_restored_between_them_does_not_take_the_reroll_over():
     assert conflicts(table, void(5, keep=[6])) == [6]
 
 
+def test_a_restored_entry_that_is_itself_a_conflict_does_not_part_a_reroll_from_its_test():
+    lucky = {"character": "kesh", "aspect": "Lucky"}
+    table = table_with(command("gain_aspect", **lucky), BRIBE, command("invoke", **lucky, effect="fact"))
+    table.given(void(5), void(3), reroll(BLANKS))
+    assert conflicts(table, void(6)) == [5]
+    assert purse(table.given(void(5, 6))) == (1, 2)
+
+
+def test_a_reroll_is_refused_if_its_outcome_leaves_an_earlier_one_unpaid():
+    table = table_with(command("adjust", character="kesh", field="fate_points", value=1, reason="Spent"))
+    table.given(command("adjust", character="kesh", field="origin", value="petitioner", reason="Died"))
+    table.given(BRIBE | {"paid_with": "Stubborn"}, reroll(MINUSES))
+    refuses(table, "earlier_reroll_unpaid", by_origin(BLANKS))
+
+
 def amend(entry, sent, **fields):
     return command("amend", entry=entry, command=sent, reason="Misheard", **fields)
 

@@ -9,7 +9,7 @@ from ledger.core.dice import Dice, FreshDice, RecordedDice, Roll, Throw
 from ledger.core.entry import Actor, Entry
 from ledger.core.messages import Command, Event
 from ledger.core.record import AnySystem
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import Misfit, Refusal
 from ledger.core.shared.cast import Create
 from ledger.core.shared.corrections import Reroll
 from ledger.core.standing import InForce
@@ -71,7 +71,7 @@ def decide_plays(system: AnySystem, state: AnyCampaign, play: Play, rerolls: Seq
             retest = system.decide(state, command, swapped, kept=play.kept, owner=play.owner)
             if not swapped.asked:
                 raise Refusal("nothing_to_reroll", id=reroll.character)
-            paid = system.fold(retest.state, prices)
+            paid = _having_paid(system, retest.state, prices)
             price = system.decide(paid, reroll, again.dice, kept=again.kept, rerolled=test.events)
         except Refusal as refusal:
             outcomes[again.number] = refusal
@@ -79,6 +79,13 @@ def decide_plays(system: AnySystem, state: AnyCampaign, play: Play, rerolls: Seq
             test, dice, outcomes[again.number] = retest, swapped, price
             prices += price.events
     return {play.number: test, **outcomes}
+
+
+def _having_paid(system: AnySystem, state: AnyCampaign, prices: Sequence[Event]) -> AnyCampaign:
+    try:
+        return system.fold(state, prices)
+    except Misfit:
+        raise Refusal("earlier_reroll_unpaid") from None
 
 
 class _Swapped(Dice):

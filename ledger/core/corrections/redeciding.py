@@ -1,6 +1,6 @@
 """Works out what a correction does to the entries after it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ledger.core.corrections.plays import Outcome, Play, decide_plays, is_reroll, recorded_play
@@ -51,16 +51,42 @@ class Consequences:
 
 
 def consequences(record: Record, stretch: Stretch, amended: Play | None = None) -> Consequences:
+    given_up: dict[int, Refusal] = {}
+    while True:
+        found = _played_through(record, stretch, amended, given_up)
+        # A conflict counts as voided, so a reroll that it seemed to part from its test gets another chance.
+        in_the_way = next(filter(None, _between_rerolls_and_tests(stretch, found.conflicts, given_up)), None)
+        if not in_the_way:
+            return found
+        given_up |= {number: found.conflicts[number] for number in in_the_way}
+
+
+def _between_rerolls_and_tests(
+    stretch: Stretch, conflicts: Container[int], known: Container[int]
+) -> Iterator[list[int]]:
+    """For each reroll in conflict whose test is not, the conflicts between the two that are not yet known."""
+    rerolls = {entry.number: reach(entry) for entry in stretch.references if entry.number in conflicts}
+    for reroll, test in rerolls.items():
+        if test not in conflicts:
+            between = (number for number in range(test + 1, reroll) if number not in rerolls)
+            yield [number for number in between if number in conflicts and number not in known]
+
+
+def _played_through(
+    record: Record, stretch: Stretch, amended: Play | None, given_up: Mapping[int, Refusal]
+) -> Consequences:
     """Plays the stretch twice side by side, with and without the correction."""
     state = state_at(record, stretch.start - 1, known_at=stretch.head)
     old = _Timeline(record, stretch, stretch.before, state)
-    new = _Timeline(record, stretch, stretch.after, state, amended)
+    new = _Timeline(record, stretch, stretch.after, state, amended, given_up)
     found = Consequences()
     for entry in record.entries(stretch.start - 1, stretch.head):
         old.arrive_at(entry)
         new.arrive_at(entry)
         old_events = old.events(entry)
-        if is_played(entry) and stretch.after.in_force(entry.number):
+        if entry.number in given_up:
+            found.conflicts[entry.number] = given_up[entry.number]
+        elif is_played(entry) and stretch.after.in_force(entry.number):
             is_amended = amended is not None and entry.number == amended.number
             try:
                 events = _settle(entry, old, new, old_events, is_amended)
@@ -108,12 +134,18 @@ class _Timeline:
     """One course of events through the stretch."""
 
     def __init__(
-        self, record: Record, stretch: Stretch, in_force: InForce, state: AnyCampaign, amended: Play | None = None
+        self,
+        record: Record,
+        stretch: Stretch,
+        in_force: InForce,
+        state: AnyCampaign,
+        amended: Play | None = None,
+        given_up: Container[int] = (),
     ) -> None:
         self.system: AnySystem = record.system
         self.state = state
         self._in_force, self._amended = in_force, amended
-        self._rerolls = rerolls_by_test(record, stretch.references, in_force)
+        self._rerolls = rerolls_by_test(record, stretch.references, in_force, given_up)
         self._decided: dict[int, Outcome] = {}
 
     def arrive_at(self, entry: Entry) -> None:
@@ -140,14 +172,17 @@ class _Timeline:
         return decide_plays(self.system, self.state, play, rerolls)
 
 
-def rerolls_by_test(record: Record, references: Sequence[Entry], in_force: InForce) -> dict[int, list[Entry]]:
+def rerolls_by_test(
+    record: Record, references: Sequence[Entry], in_force: InForce, given_up: Container[int] = ()
+) -> dict[int, list[Entry]]:
     """The rerolls in force whose test is still the latest entry in force before them."""
     found: dict[int, list[Entry]] = {}
     for entry in references:
         if is_reroll(record.system, entry.command) and in_force.in_force(entry.number):
             test = reach(entry)
             between = record.entries(test, entry.number - 1) if test + 1 < entry.number else ()
-            if in_force.in_force(test) and not any(could_be_rerolled(each, in_force) for each in between):
+            rivals = (each for each in between if each.number not in given_up and could_be_rerolled(each, in_force))
+            if in_force.in_force(test) and not any(rivals):
                 found.setdefault(test, []).append(entry)
     return found
 
