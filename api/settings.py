@@ -20,9 +20,9 @@ class Settings(NamedTuple):
     rate_limit: float = DEFAULT_RATE_LIMIT
 
     @classmethod
-    def from_environment(cls) -> Self:
+    def from_environment(cls, db: str | None = None) -> Self:
         return cls(
-            db=os.environ.get("LEDGER_DB") or str(_default_database()),
+            db=db or os.environ.get("LEDGER_DB") or str(_default_database()),
             admin_token=os.environ.get("LEDGER_ADMIN_TOKEN", "").strip() or None,
             rate_limit=_rate(os.environ.get("LEDGER_RATE_LIMIT") or str(DEFAULT_RATE_LIMIT)),
         )

@@ -1,6 +1,9 @@
+import os
+
 import pytest
 from hypothesis import settings
 
+from tests.support.cli import Cli
 from tests.support.client import Client
 from tests.support.postgres import HOW_TO_GET_IT, Postgres, find_programs
 from tests.support.programs import missing
@@ -67,3 +70,14 @@ def server(kind, shared_server):
 def gm(server):
     """The game master of a new Caerbannog campaign."""
     return Client.of_new_campaign(server)
+
+
+@pytest.fixture
+def cli(capfd, monkeypatch, tmp_path):
+    """The command line, in an empty folder and with none of the developer's own settings."""
+    for name in [name for name in os.environ if name.startswith("LEDGER_") or name == "FORCE_COLOR"]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("LEDGER_DB", str(tmp_path / "ledger.db"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.chdir(tmp_path)
+    return Cli(capfd)

@@ -1,17 +1,40 @@
 """The command line."""
 
+import io
 import sys
+from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
+from api.cli.campaigns import campaigns, create
+from api.cli.failures import Exit, Failure
+from api.cli.giving import commands, give
+from api.cli.log import log
+from api.cli.output import warn
+from api.cli.rebuilding import rebuild
 from api.cli.serve import serve
+from api.cli.sessions import recap, replay, sessions
+from api.cli.sheets import sheet
+from api.cli.tokens import tokens
+from api.cli.transfer import export, import_campaign, verify
 from api.settings import BadSetting
 from ledger.store.errors import CannotOpen, Unavailable
 
+_SUBCOMMANDS = {
+    "Play": (serve, create, give, commands),
+    "Read": (campaigns, sheet, log, sessions, replay, recap),
+    "Move": (export, import_campaign, verify),
+    "Look after": (rebuild,),
+}
+_NAMES = {import_campaign: "import"}
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(serve)
+for panel, subcommands in _SUBCOMMANDS.items():
+    for subcommand in subcommands:
+        app.command(_NAMES.get(subcommand), rich_help_panel=panel)(subcommand)
+app.add_typer(tokens, name="tokens", rich_help_panel="Look after")
 
 
 def _show_version(asked: bool) -> None:
@@ -27,10 +50,23 @@ def options(
     """An event-sourced record for long tabletop role-playing campaigns."""
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # an old terminal may lack Polish letters
     try:
-        app(prog_name="campaign-ledger")
+        app(arguments, prog_name="campaign-ledger")
+    except Failure as failure:
+        _stop(str(failure), failure.exit_code)
     except BadSetting as error:
-        sys.exit(str(error))
+        _stop(str(error), Exit.REFUSED)
     except (CannotOpen, Unavailable) as error:
-        sys.exit(f"Cannot use the database: {error}.")
+        _stop(f"Cannot use the database: {error}.", Exit.UNAVAILABLE)
+    except OSError as error:
+        _stop(f"Cannot use {error.filename or 'a file'}: {error.strerror}.", Exit.BAD_INPUT)
+    except UnicodeEncodeError:
+        _stop("An argument is not in the terminal's own encoding.", Exit.BAD_INPUT)
+
+
+def _stop(message: str, exit_code: Exit) -> NoReturn:
+    warn(message)
+    sys.exit(exit_code)

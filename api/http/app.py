@@ -16,14 +16,13 @@ from fastapi_offline import FastAPIOffline
 from api.http.openapi import document
 from api.http.problems import handle_problems
 from api.http.rate_limit import RateLimit
-from api.http.routes import campaigns, commands, entries, health, sessions, systems, tokens, transfer, views
+from api.http.routes import campaigns, commands, entries, health, me, sessions, systems, tokens, transfer, upkeep, views
 from api.http.server import Server
 from api.service.service import Service
-from api.service.tokens import stored_admin_hash
 from api.settings import Settings
 from ledger.store.tokens import hash_of
 
-_ROUTES = (health, systems, campaigns, transfer, commands, entries, views, sessions, tokens)
+_ROUTES = (health, systems, campaigns, transfer, commands, entries, views, sessions, tokens, me, upkeep)
 # By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
 _SWITCH_INTERVAL = 0.0005
 
@@ -50,7 +49,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     settings = Settings.from_environment()
     sys.setswitchinterval(_SWITCH_INTERVAL)
     with Service(settings.db) as running:
-        admin_hash = hash_of(settings.admin_token) if settings.admin_token else stored_admin_hash(running)
+        admin_hash = hash_of(settings.admin_token) if settings.admin_token else None
         server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit))
         _before_shutting_down(server.followers.close)
         yield

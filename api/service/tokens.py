@@ -6,14 +6,12 @@ from typing import Literal
 
 from api.service.refusals import NotFound
 from api.service.service import Service
-from api.service.visits import Visit
+from api.service.visits import ADMIN_HASH, Visit
 from ledger.core.canonical import Json
 from ledger.core.times import stamp
 from ledger.store.tokens import Token, hash_of
 
 TokenRole = Literal["gm", "player", "reader"]
-
-_ADMIN_HASH = "admin_token_hash"
 
 
 def new_secret() -> str:
@@ -54,14 +52,17 @@ def revoke(visit: Visit, token_id: str) -> None:
 
 
 def stored_admin_hash(service: Service) -> str | None:
-    return service.store.fact(_ADMIN_HASH)
+    return service.store.fact(ADMIN_HASH)
 
 
 def first_admin_token(service: Service) -> str | None:
     """Makes the admin's token if the database has none. This is the only time that it can be seen."""
     with service.store.transaction("admin token"):
-        if stored_admin_hash(service):
-            return None
-        secret = new_secret()
-        service.store.set_fact(_ADMIN_HASH, hash_of(secret))
-        return secret
+        return None if stored_admin_hash(service) else replace_admin_token(service)
+
+
+def replace_admin_token(service: Service) -> str:
+    """For whoever holds the database. A running server drops the old token at once."""
+    secret = new_secret()
+    service.store.set_fact(ADMIN_HASH, hash_of(secret))
+    return secret

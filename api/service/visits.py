@@ -25,6 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 ADMIN_ACTOR = Actor("admin", "admin")
+ADMIN_HASH = "admin_token_hash"
 
 
 class Caller(NamedTuple):
@@ -44,12 +45,15 @@ ADMIN = Caller(None)
 
 
 def authenticate(service: Service, secret: str | None, admin_hash: str | None) -> Caller:
+    """Without an `admin_hash` from the settings, the database's counts. It is read each time: it can be replaced."""
     if not secret:
         raise Unauthenticated("no_token")
     if admin_hash and secrets.compare_digest(hash_of(secret), admin_hash):
         return ADMIN
     if token := service.store.tokens.find(secret):
         return Caller(token)
+    if not admin_hash and secrets.compare_digest(hash_of(secret), service.store.fact(ADMIN_HASH) or ""):
+        return ADMIN
     raise Unauthenticated("bad_token")
 
 

@@ -15,6 +15,8 @@ NOTE = {"type": "note", "text": "Hello"}
 # The method and path; who may; the status that they get; and what else the request needs.
 ROUTES = [
     ("GET", "/v1/systems/{system}", ANYONE, 200, {}),
+    ("GET", "/v1/me", ANYONE, 200, {}),
+    ("POST", f"{CAMPAIGN}/rebuild", ADMIN, 200, {}),
     ("GET", "/v1/campaigns", ADMIN, 200, {"params": {"limit": 1}}),
     ("POST", "/v1/campaigns", ADMIN, 201, {"json": {"name": "New", "system": "caerbannog"}}),
     ("POST", "/v1/campaigns/import", ADMIN, 422, {"content": b"not an export"}),

@@ -1,0 +1,45 @@
+"""`campaigns` and `create`."""
+
+from typing import Annotated
+
+import typer
+
+from api.cli.connection import Connection
+from api.cli.fields import read_fields
+from api.cli.options import connected
+from api.cli.output import Output
+from ledger.core.canonical import Json
+from projections.systems import SYSTEMS
+
+
+@connected(to_campaign=False)
+def campaigns(ledger: Connection, out: Output) -> None:
+    """List the campaigns."""
+    found = sorted(ledger.campaigns(), key=lambda each: each["name"].casefold())
+    if out.as_json:
+        out.json({"campaigns": found})
+    else:
+        rows = ((each["id"], each["name"], each["system"], each["head"]["number"]) for each in found)
+        out.table(out.headings("id", "campaign", "system", "entries"), rows)
+
+
+@connected(to_campaign=False, creates=True)
+def create(
+    ledger: Connection,
+    out: Output,
+    name: str,
+    system: Annotated[str, typer.Option(help=f"One of: {', '.join(SYSTEMS)}.")],
+    settings: Annotated[list[str] | None, typer.Argument(help="Each as name=value.")] = None,
+) -> None:
+    """Start a campaign."""
+    system = system.strip().lower()
+    schema = SYSTEMS[system].rules.settings_type.model_json_schema() if system in SYSTEMS else {}
+    sent = {"name": name, "system": system, "settings": read_fields(settings or [], schema)}
+    founded = ledger.post("/v1/campaigns", sent)
+    out.result(founded, f"Created {founded['name']} ({founded['id']}).", *token_lines(founded))
+
+
+def token_lines(campaign: Json) -> list[str]:
+    if "gm_token" not in campaign:
+        return []
+    return [f"The game master's token, shown only this once: {campaign['gm_token']}"]

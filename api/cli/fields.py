@@ -1,0 +1,72 @@
+"""Reads `name=value` arguments. The schema says what each value is, so `text=12` is text and `dice=5,2` a list."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from api.cli.failures import Failure
+from ledger.core import limits
+from ledger.core.canonical import Json
+from ledger.core.paths import split_path
+
+
+def read_fields(arguments: Iterable[str], schema: Json) -> Json:
+    fields: Json = {}
+    for argument in arguments:
+        name, equals, text = argument.partition("=")
+        if not name or not equals:
+            raise Failure(f"{argument} is not name=value. Put quotes around a value that has spaces.")
+        *parents, last = path = split_path(name)
+        if len(path) > limits.NESTING:
+            raise Failure(f"A field's name has at most {limits.NESTING} parts.")
+        within = fields
+        for parent in parents:
+            within = within.setdefault(parent, {})
+            if not isinstance(within, dict):
+                break
+        if not isinstance(within, dict) or last in within:
+            raise Failure(f"{name} is given twice.")
+        within[last] = _value(text, _schemas_at(path, schema), schema)
+    return fields
+
+
+def kinds_of(schema: Json, root: Json) -> list[str]:
+    """What a field takes, in a few words."""
+    kinds = (each.get("enum") or [each.get("const", each.get("type", "any"))] for each in _alternatives(schema, root))
+    return list(dict.fromkeys(str(kind) for some in kinds for kind in some))
+
+
+def _value(text: str, schemas: list[Json], root: Json) -> Any:
+    types = {each.get("type") for each in schemas}
+    if types == {"string"}:
+        return text
+    if types == {"array"} and not text.lstrip().startswith("["):
+        items = [each for schema in schemas for each in _alternatives(schema.get("items", {}), root)]
+        return [_value(part.strip(), items, root) for part in text.split(",") if part.strip()]
+    if types == {"boolean"}:
+        text = {"yes": "true", "no": "false"}.get(text.lower(), text.lower())
+    if types == {"integer"}:
+        text = text.replace("−", "-").removeprefix("+")
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        return text  # If that is wrong, the ledger's refusal names the field.
+
+
+def _schemas_at(path: Iterable[str], root: Json) -> list[Json]:
+    schemas = list(_alternatives(root, root))
+    for name in path:
+        inner = (each.get("properties", {}).get(name) or each.get("additionalProperties") for each in schemas)
+        schemas = [each for schema in inner if isinstance(schema, dict) for each in _alternatives(schema, root)]
+    return schemas
+
+
+def _alternatives(schema: Json, root: Json) -> Iterator[Json]:
+    if "$ref" in schema:
+        yield from _alternatives(root["$defs"][schema["$ref"].rpartition("/")[2]], root)
+    elif choices := schema.get("anyOf") or schema.get("oneOf"):
+        for choice in choices:
+            yield from _alternatives(choice, root)
+    elif schema.get("type") != "null":
+        yield schema

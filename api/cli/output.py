@@ -1,0 +1,87 @@
+"""All that the command line prints goes through here, so that no user's text is read as markup or control codes."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+import orjson
+from rich.console import Console
+from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.table import Column, Table
+from rich.text import Text
+
+from projections.presentation import SHARED_PHRASES
+from projections.words import Language, Speaker, Words, one_line
+
+# JSON escapes the other control codes by itself.
+_LEFT_RAW_BY_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_NEVER_WRAPS = 1_000_000
+
+Report = Callable[[int, int], None]  # how much is done, and of how much
+
+
+class Output:
+    def __init__(self, as_json: bool = False, language: Language = "en") -> None:
+        self.as_json, self.language = as_json, language
+        self.speaker = Speaker(Words(SHARED_PHRASES), language)
+        self._console = Console(markup=False, emoji=False, highlight=False)
+        if not self._console.is_terminal:
+            self._console.width = _NEVER_WRAPS  # a row stays one line, for grep
+
+    def result(self, content: Any, *lines: str) -> None:
+        """The content for a program, or the lines for a person."""
+        if self.as_json:
+            self.json(content)
+        else:
+            self.lines(*lines)
+
+    def json(self, content: Any) -> None:
+        """One line, in UTF-8 whatever the locale."""
+        text = _LEFT_RAW_BY_JSON.sub(lambda sign: f"\\u{ord(sign[0]):04x}", orjson.dumps(content).decode())
+        sys.stdout.buffer.write(text.encode() + b"\n")
+        sys.stdout.buffer.flush()
+
+    def lines(self, *lines: str, style: str = "") -> None:
+        for line in lines:
+            self._console.print(Text(one_line(line), style), soft_wrap=True)
+
+    def table(self, columns: Sequence[str | Column], rows: Iterable[Sequence[object]], *, header: bool = True) -> None:
+        """A cell is one line, unless it is a `cell` of several."""
+        made = (Column(each, overflow="fold") if isinstance(each, str) else each for each in columns)
+        table = Table(*made, box=None, pad_edge=False, show_header=header)
+        for row in rows:
+            table.add_row(*(each if isinstance(each, Text) else cell(each) for each in row))
+        with self._console.capture() as drawn:
+            self._console.print(table)
+        sys.stdout.writelines(line.rstrip() + "\n" for line in drawn.get().splitlines())
+        sys.stdout.flush()
+
+    def headings(self, *names: str) -> list[str]:
+        return [self.speaker.term("headings", name) for name in names]
+
+
+def cell(*lines: object, style: str = "") -> Text:
+    return Text("\n".join("" if line is None else one_line(str(line)) for line in lines), style)
+
+
+def local_time(stamp: str | None) -> str:
+    return f"{datetime.fromisoformat(stamp).astimezone():%Y-%m-%d %H:%M}" if stamp else ""
+
+
+def warn(message: str) -> None:
+    print(one_line(message), file=sys.stderr)
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Report]:
+    """A bar on standard error while that is a terminal. It moves to and fro until it is told a total."""
+    console = Console(stderr=True)
+    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
+    options = {"transient": True, "redirect_stdout": False, "disable": not console.is_terminal}
+    with Progress(*columns, TimeElapsedColumn(), console=console, **options) as bar:  # type: ignore[arg-type]
+        task = bar.add_task(one_line(doing), total=None)
+        # Never quite full, since a finished bar stops its clock while the last step may still be running.
+        yield lambda done, total: bar.update(task, completed=0.99 * done, total=total or None)

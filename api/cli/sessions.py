@@ -1,0 +1,70 @@
+"""`sessions`, `replay` and `recap`."""
+
+from typing import Annotated
+
+import typer
+from rich.table import Column
+
+from api.cli.connection import Connection
+from api.cli.failures import Exit, Failure
+from api.cli.log import change_line, told
+from api.cli.options import connected
+from api.cli.output import Output, cell, local_time
+from ledger.core.canonical import Json
+
+Number = Annotated[int | None, typer.Argument(min=1, help="The game session. By default the latest.")]
+
+_MOST_CHANGES_SHOWN = 12  # a new character changes every field of a sheet
+
+
+@connected()
+def sessions(ledger: Connection, out: Output) -> None:
+    """List the game sessions."""
+    found = ledger.get("sessions")
+    if out.as_json:
+        return out.json(found)
+    rows = (
+        (each["number"], local_time(each["started_at"]), f"{each['first_entry']}–{each['last_entry']}", each["title"])
+        for each in found["sessions"]
+    )
+    return out.table(out.headings("session", "time", "entries", "title"), rows)
+
+
+@connected()
+def replay(ledger: Connection, out: Output, number: Number = None) -> None:
+    """Step through a game session: each entry, and what it changed."""
+    for index, steps in enumerate(ledger.pages(f"sessions/{number or _latest(ledger, out)}/replay", "steps")):
+        if out.as_json:
+            for step in steps:
+                out.json(step)
+            continue
+        entry, happened = out.headings("entry", "happened")
+        rows = [row for step in steps for row in _rows(out, step)]
+        out.table([Column(entry, justify="right", min_width=5, no_wrap=True), happened], rows, header=not index)
+
+
+@connected()
+def recap(
+    ledger: Connection,
+    out: Output,
+    number: Number = None,
+    secrets: Annotated[bool, typer.Option("--secrets", help="With what players cannot see.")] = False,
+) -> None:
+    """Tell a game session in Markdown, for the group's chat."""
+    number = number or _latest(ledger, out)
+    markdown = ledger.send("GET", f"sessions/{number}/recap", {"secrets": secrets}).text
+    out.result({"session": number, "markdown": markdown}, *markdown.splitlines())
+
+
+def _latest(ledger: Connection, out: Output) -> int:
+    if not (found := ledger.get("sessions")["sessions"]):
+        raise Failure(out.speaker.say("cli.no_sessions"), Exit.REFUSED)
+    return int(found[-1]["number"])
+
+
+def _rows(out: Output, step: Json) -> list[tuple[object, object]]:
+    lines = [change_line(change) for change in step["changes"]]
+    if (more := len(lines) - _MOST_CHANGES_SHOWN) > 1:
+        lines[_MOST_CHANGES_SHOWN:] = [out.speaker.say("cli.more_changes", count=more)]
+    changes = (("", cell(f"· {line}", style="cyan")) for line in lines)
+    return [(step["entry"]["number"], told(out, step["entry"])), *changes]

@@ -1,0 +1,62 @@
+"""`tokens`."""
+
+from typing import Annotated
+
+import typer
+
+from api.cli.connection import Connection, segment
+from api.cli.local import settings_for
+from api.cli.options import AsJson, Db, connected
+from api.cli.output import Output, local_time, warn
+from api.service.service import Service
+from api.service.tokens import TokenRole, replace_admin_token
+
+tokens = typer.Typer(no_args_is_help=True, help="List, issue and revoke tokens.")
+
+
+@tokens.command("list")
+@connected()
+def list_tokens(ledger: Connection, out: Output) -> None:
+    """List a campaign's tokens."""
+    found = ledger.get("tokens")
+    if out.as_json:
+        return out.json(found)
+    rows = (
+        (each["id"], each["name"], each["role"], ", ".join(each["characters"]), local_time(each["created_at"]))
+        for each in found["tokens"]
+    )
+    return out.table(["Id", "Name", "Role", "Characters", "Issued"], rows)
+
+
+@tokens.command()
+@connected()
+def add(
+    ledger: Connection,
+    out: Output,
+    name: str,
+    role: Annotated[TokenRole, typer.Option(case_sensitive=False)] = "player",
+    character: Annotated[list[str] | None, typer.Option(help="One that a player may act for. Repeatable.")] = None,
+) -> None:
+    """Issue a token."""
+    characters = [ledger.character_id(each) for each in character or ()]
+    issued = ledger.post("tokens", {"name": name, "role": role, "characters": characters})
+    out.result(issued, f"The token {issued['id']} of {name} ({role}), shown only this once: {issued['token']}")
+
+
+@tokens.command()
+@connected()
+def revoke(ledger: Connection, out: Output, token_id: Annotated[str, typer.Argument(metavar="ID")]) -> None:
+    """Revoke a token, by the id that `tokens list` shows."""
+    ledger.send("DELETE", f"tokens/{segment(token_id)}")
+    out.result({"revoked": token_id}, f"The token {token_id} is revoked.")
+
+
+@tokens.command()
+def replace_admin(db: Db = None, as_json: AsJson = False) -> None:
+    """Replace a lost admin token. It needs the database itself, and no token."""
+    settings = settings_for(db)
+    with Service(settings.db) as service:
+        secret = replace_admin_token(service)
+    Output(as_json).result({"token": secret}, f"The new admin token, shown only this once: {secret}")
+    if settings.admin_token:
+        warn("LEDGER_ADMIN_TOKEN is set here. A server that is started with it takes that token instead.")
