@@ -1,6 +1,7 @@
 """Live streams. A follower reads entries by number, so a signal that comes late or twice does no harm."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,11 +12,13 @@ from fastapi.sse import format_sse_event
 
 from api.service.entries import EntryQuery, page
 from api.service.visits import Visit
+from ledger.core.canonical import Json
 from ledger.store.errors import RecordDamaged, Unavailable
 
 _POLL_SECONDS = 0.2  # for writes and revocations on other workers
 _KEEP_ALIVE_SECONDS = 15
 _PAGE = 100
+_OTHER_LINE_ENDS = re.compile("[\x85\u2028\u2029]")  # JSON leaves them bare, and many clients split lines at them
 
 _Page = tuple[bytes, int] | None  # events and how many, or None for a token that is revoked
 
@@ -105,11 +108,13 @@ def _next_page(visit: Visit, after: int) -> _Page:
         entries = page(visit, EntryQuery(after=after, limit=_PAGE)).entries
         # Checked after the read, so that nothing written after a revocation can go out.
         if visit.caller.token is None or visit.service.store.tokens.is_live(visit.caller.token):
-            events = (
-                format_sse_event(id=str(each["number"]), data_str=orjson.dumps(each).decode()) for each in entries
-            )
-            return b"".join(events), len(entries)
+            return b"".join(map(_event, entries)), len(entries)
     return None
+
+
+def _event(entry: Json) -> bytes:
+    data = _OTHER_LINE_ENDS.sub(lambda found: f"\\u{ord(found[0]):04x}", orjson.dumps(entry).decode())
+    return format_sse_event(id=str(entry["number"]), data_str=data)
 
 
 async def _happens(event: asyncio.Event, seconds: float) -> bool:

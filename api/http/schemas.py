@@ -157,7 +157,7 @@ class Change(Model):
 class Preview(Model):
     events: list[AnyEvent]
     changes: list[Change]
-    redacted: bool = Field(description="Whether any of it is kept from this viewer.")
+    redacted: bool = Field(description="Whether it is kept from this viewer, and so left empty.")
 
 
 class Sheets(View):

@@ -1,12 +1,14 @@
 """Which commands a player may give. Deciding a command again checks none of this."""
 
 from api.service.refusals import Forbidden
+from ledger.core.corrections.rerolling import latest_played
 from ledger.core.draft import Draft
 from ledger.core.mentions import mentions
 from ledger.core.messages import Command
 from ledger.core.record import entry_at
-from ledger.core.shared.corrections import Void
+from ledger.core.shared.corrections import Reroll, Void
 from ledger.core.shared.notes import Note
+from ledger.core.standing import InForce
 from ledger.core.state import AnyCampaign
 from projections.visibility import Viewer
 
@@ -25,7 +27,9 @@ def check_access(viewer: Viewer, draft: Draft, command: Command, *, dry_run: boo
     if isinstance(command, Void):
         _check_void(viewer, draft, command)
     elif not isinstance(command, Note):
-        _check_characters(viewer, draft.state, command, dry_run)
+        _check_characters(viewer, draft.state, command)
+        if dry_run and (others := _others(viewer, draft.state, command) | _others_in_its_test(viewer, draft, command)):
+            raise Forbidden("no_preview_for_others", id=min(others))
 
 
 def owns(viewer: Viewer, state: AnyCampaign, character_id: str) -> bool:
@@ -33,17 +37,26 @@ def owns(viewer: Viewer, state: AnyCampaign, character_id: str) -> bool:
     return character_id in viewer.characters or (character is not None and character.owner == viewer.actor.name)
 
 
-def _check_characters(viewer: Viewer, state: AnyCampaign, command: Command, dry_run: bool) -> None:
-    # One who does not exist is left for the rules to refuse, by name.
-    others = {each for each in mentions(command) if state.roster.find(each) and not owns(viewer, state, each)}
+def _others(viewer: Viewer, state: AnyCampaign, command: Command) -> set[str]:
+    """One who does not exist is left for the rules to refuse, by name."""
+    return {each for each in mentions(command) if state.roster.find(each) and not owns(viewer, state, each)}
+
+
+def _others_in_its_test(viewer: Viewer, draft: Draft, command: Command) -> set[str]:
+    if not isinstance(command, Reroll):
+        return set()
+    test, references = latest_played(draft, draft.state.number, command)
+    return _others(viewer, draft.state, draft.system.read_command(InForce(references).version(test).command))
+
+
+def _check_characters(viewer: Viewer, state: AnyCampaign, command: Command) -> None:
+    others = _others(viewer, state, command)
     for character_id in command.acts_for():
         if character_id in others:
             raise Forbidden("not_your_character", id=character_id)
     for part in command.parts():
         if part.character in others and (extra := sorted(part.model_fields_set - _GIVEN_FOR_OTHERS)):
             raise Forbidden("not_yours_to_give", id=part.character, fields=extra)
-    if dry_run and others:
-        raise Forbidden("no_preview_for_others", id=min(others))
 
 
 def _check_void(viewer: Viewer, draft: Draft, command: Void) -> None:

@@ -10,12 +10,15 @@ from api.service.visits import Visit, use_case
 from ledger.core.canonical import Json, canonical
 from ledger.core.draft import Draft
 from ledger.core.entry import Entry
+from ledger.core.messages import Command
 from ledger.core.record import entry_at
 from ledger.core.refusals import Malformed, Refusal
 from ledger.core.state import AnyCampaign
 from ledger.store.errors import AlreadyTaken, Unavailable
 from ledger.store.keys import Answered
 from projections.changes import changes_between
+
+_WITHHELD: Json = {"events": [], "changes": [], "redacted": True}
 
 
 @dataclass(frozen=True)
@@ -39,21 +42,19 @@ def give(visit: Visit, order: Order) -> list[Json]:
 def preview(visit: Visit, order: Order) -> Json:
     """What the commands would do. Nothing is stored."""
     gate = visit.gate()
-    commands = [visit.campaign.system.read_command(sent) for sent in order.commands] if not gate.viewer.is_gm else []
-    if any(map(gate.withholds, commands)):
+    own = (sent for sent in order.commands if sent["type"] in visit.campaign.system.commands)
+    if any(gate.withholds(visit.campaign.system.read_command(sent)) for sent in own):
         # Not even decided: whether it would be refused can be tried over and over, with nothing on record.
-        for index, command in enumerate(commands):
-            with at_index(index if order.is_batch else None):
-                check_access(gate.viewer, visit.service.draft(visit.campaign, gate.head), command, dry_run=True)
-        return {"events": [], "changes": [], "redacted": True}
+        draft = visit.service.draft(visit.campaign, gate.head)
+        for index in range(len(order.commands)):
+            _admitted(visit, order, index, draft, dry_run=True)
+        return _WITHHELD
     draft = _decide(visit, order, gate.head, dry_run=True)
     gate = visit.gate(gate.head, draft)
-    shown = [entry for entry in draft.pending if not gate.hides(entry)]
-    return {
-        "events": [event for entry in shown for event in entry.events],
-        "changes": changes_between(gate, draft.base, draft.state),
-        "redacted": len(shown) < len(draft.pending),
-    }
+    if any(map(gate.hides, draft.pending)):
+        return _WITHHELD
+    events = [event for entry in draft.pending for event in entry.events]
+    return {"events": events, "changes": changes_between(gate, draft.base, draft.state), "redacted": False}
 
 
 @use_case
@@ -99,19 +100,24 @@ def _answered_before(visit: Visit, order: Order) -> list[Entry] | None:
 
 
 def _decide(visit: Visit, order: Order, head: AnyCampaign, dry_run: bool = False) -> Draft:
-    draft, viewer = visit.service.draft(visit.campaign, head), visit.caller.viewer
+    draft = visit.service.draft(visit.campaign, head)
     for index, sent in enumerate(order.commands):
-        with at_index(index if order.is_batch else None):
-            command = draft.system.read_command(sent)
-            check_access(viewer, draft, command, dry_run=dry_run)
-        if index == 0 and order.expect_head not in (None, head.number):
+        command = _admitted(visit, order, index, draft, dry_run)
+        if order.expect_head not in (None, head.number):
             raise Refusal("head_moved", expected=order.expect_head, head=head.number)
         with at_index(index if order.is_batch else None):
             try:
-                draft.give(viewer.actor, sent, head.number + 1 if order.is_batch else None)
+                draft.give(visit.caller.viewer.actor, sent, head.number + 1 if order.is_batch else None)
             except Refusal as refusal:
                 raise visit.gate(head).refusal(refusal, command) from None
     return draft
+
+
+def _admitted(visit: Visit, order: Order, index: int, draft: Draft, dry_run: bool) -> Command:
+    with at_index(index if order.is_batch else None):
+        command = draft.system.read_command(order.commands[index])
+        check_access(visit.caller.viewer, draft, command, dry_run=dry_run)
+        return command
 
 
 def _append(visit: Visit, order: Order, draft: Draft) -> None:

@@ -14,7 +14,7 @@ from ledger.core.standing import InForce
 
 def decide_reroll(record: Record, head: int, command: Reroll, dice: Dice) -> list[Event]:
     system = record.system
-    test, references = _latest_played(record, head, command)
+    test, references = latest_played(record, head, command)
     in_force = InForce(references)
     earlier = rerolls_by_test(record, references, in_force).get(test.number, [])
     rerolls = [*(recorded_play(system, each, in_force) for each in earlier), Play(head + 1, command.as_sent(), dice)]
@@ -29,7 +29,7 @@ def decide_reroll(record: Record, head: int, command: Reroll, dice: Dice) -> lis
     return [revision, *events[head + 1]]
 
 
-def _latest_played(record: Record, head: int, command: Reroll) -> tuple[Entry, list[Entry]]:
+def latest_played(record: Record, head: int, command: Reroll) -> tuple[Entry, list[Entry]]:
     """The latest entry in force that the rules decided, and the entries after it that refer back."""
     references: list[Entry] = []
     in_force = InForce()
