@@ -1,0 +1,104 @@
+"""What a player may give."""
+
+import pytest
+
+from tests.support.cast import ANTONIO, LUCJA
+from tests.support.client import Client, problem, succeeded
+from tests.support.table import command
+
+NOTE = command("note", text="Hello")
+HIS, HERS = {"character": "antonio", "skill": "melee"}, {"character": "lucja", "skill": "block"}
+
+
+@pytest.fixture
+def ola(gm):
+    return gm.given(ANTONIO, LUCJA).invite("ola", characters=["antonio"])
+
+
+@pytest.mark.parametrize(
+    ("sent", "code"),
+    [
+        *[(command(each), "gm_only") for each in ("start_session", "end_session", "rest")],
+        (command("advance_time", minutes=1), "gm_only"),
+        (command("change_settings", settings={}), "gm_only"),
+        (command("award_xp", amount=1), "gm_only"),
+        (command("award_progress", reason="secret"), "gm_only"),
+        (command("adjust", character="antonio", field="xp", value=1, reason="Mine"), "gm_only"),
+        (command("amend", entry=2, command=NOTE, reason="Mine"), "gm_only"),
+        (command("reveal", entry=2), "gm_only"),
+        (command("create_character", name="Rich", xp=5), "gm_only"),
+        (command("create_character", name="Minion", kind="npc"), "gm_only"),
+        (command("test", **HIS, override="Trust me"), "override_is_the_gms"),
+        (command("test", **HERS), "not_your_character"),
+        (command("roll", expression="d6", character="lucja"), "not_your_character"),
+        (command("retire", character="lucja"), "not_your_character"),
+        (
+            command("treat", character="antonio", target="endurance", healer={"character": "lucja"}),
+            "not_your_character",
+        ),
+        (command("opposed_test", initiator=HERS, opponent=HIS), "not_your_character"),
+        (command("opposed_test", initiator=HIS, opponent={**HERS, "disadvantages": 1}), "not_yours_to_give"),
+    ],
+    ids=lambda value: value["type"] if isinstance(value, dict) else "",
+)
+def test_a_player_is_refused(ola, sent, code):
+    problem(ola.post(sent), 403, code)
+    assert problem(ola.post_batch([NOTE, sent]), 403, code)["index"] == 1
+    assert ola.head() == 3
+
+
+def test_a_player_acts_on_others_but_gets_no_preview_of_it(ola):
+    for sent in (
+        command("opposed_test", initiator=HIS, opponent=HERS),
+        command("treat", character="lucja", target="endurance", healer={"character": "antonio"}),
+    ):
+        problem(ola.post(sent, dry_run=True), 403, "no_preview_for_others")
+        assert succeeded(ola.post(sent), 201)["actor"] == {"name": "ola", "role": "player"}
+    succeeded(ola.post(command("test", **HIS), dry_run=True), 200)
+
+
+def test_a_character_belongs_to_the_person_who_created_it_while_that_is_in_force(gm, ola):
+    made, roll = ola.give("create_character", name="Bogna"), command("roll", expression="d6", character="bogna")
+    succeeded(gm.invite("ola").post(roll, dry_run=True), 200)
+    problem(gm.invite("ala").post(roll), 403, "not_your_character")
+    gm.given(command("void", entries=[made["number"]], reason="Mine now"), command("create_character", name="Bogna"))
+    problem(ola.post(roll), 403, "not_your_character")
+
+
+def test_a_player_voids_only_their_own_latest_entry_and_never_a_roll(gm, ola):
+    def void(*entries):
+        return ola.post(command("void", entries=[entry["number"] for entry in entries], reason="A slip"))
+
+    earlier, latest = ola.give("note", text="One"), ola.give("note", text="Two")
+    for refused in (void(earlier), void(earlier, latest), void({"number": 99})):
+        problem(refused, 403, "only_own_latest_entry")
+    succeeded(void(latest), 201)
+    problem(void(ola.give("roll", expression="d6", dice=[1])), 403, "only_own_latest_entry")
+    problem(void(gm.give("note", text="Mine")), 403, "only_own_latest_entry")
+
+
+def test_tokens_are_listed_without_their_secrets_until_revoked(gm, ola):
+    listed = gm.call("GET", "tokens")
+    assert [(each["name"], each["characters"]) for each in listed.json()["tokens"]] == [
+        ("gm", []),
+        ("ola", ["antonio"]),
+    ]
+    assert ola.token not in listed.text
+    assert gm.call("DELETE", f"tokens/{ola.token_id}").status_code == 204
+    problem(ola.post(NOTE), 401, "bad_token")
+    problem(gm.call("DELETE", f"tokens/{ola.token_id}"), 404, "unknown_token")
+    assert len(gm.get("tokens")["tokens"]) == 1
+
+
+def test_a_player_gets_no_preview_of_a_reroll_against_another_character(server):
+    gm = Client.of_new_campaign(server, "planefate")
+    for name, kind in (("Kesh", "player"), ("Guard", "npc")):
+        gm.give("create_character", name=name, kind=kind, aspects={"Lucky": 3}, override="A sketch")
+    ola, reroll = gm.invite("ola", characters=["kesh"]), command("reroll", character="kesh", aspect="Lucky")
+    ola.give("test", character="kesh", skill="lore", difficulty=1)
+    succeeded(ola.post(reroll, dry_run=True), 200)
+    ola.give(
+        "conflict", initiator={"character": "kesh", "skill": "lore"}, opponent={"character": "guard", "skill": "lore"}
+    )
+    problem(ola.post(reroll, dry_run=True), 403, "no_preview_for_others")
+    succeeded(ola.post(reroll), 201)

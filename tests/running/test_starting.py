@@ -1,0 +1,98 @@
+"""Starting the server: with the demo, and with everything that can be wrong."""
+
+import re
+import socket
+import sqlite3
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from api.service.service import Service
+from tests.support.client import Client, call, problem, sql, succeeded
+from tests.support.postgres import free_port
+from tests.support.server import PROGRAM, Server, environment
+
+
+def fails_to_start(*flags, **variables):
+    """The one line that it says."""
+    command = [*PROGRAM, "serve", "--port", "0", *flags]
+    ended = subprocess.run(command, env=environment(**variables), capture_output=True, text=True, timeout=90)
+    assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1), ended.stderr
+    return ended.stderr
+
+
+def test_the_demo_is_made_once_and_each_start_prints_a_fresh_token_that_works(db):
+    printed = []
+    for _ in range(2):
+        with Server(db, "--demo") as server:
+            token, path = re.search(
+                r'curl -H "Authorization: Bearer (\S+)" http://127.0.0.1:\d+(\S+)', server.output
+            ).groups()
+            sheet = succeeded(call(server, "GET", path, token), 200)
+            sessions = succeeded(call(server, "GET", path.replace("characters/antonio", "sessions"), token), 200)
+            printed.append((token, path, sheet, succeeded(call(server, "GET", "/v1/campaigns"), 200)))
+    assert printed[0][0] != printed[1][0]
+    assert printed[0][1:] == printed[1][1:]
+    assert (sheet["name"], sheet["xp"] > 15, len(sessions["sessions"])) == ("Antonio", True, 12)
+
+
+def test_a_sqlite_file_that_cannot_be_used_gets_one_line(tmp_path):
+    assert "does not exist" in fails_to_start("--db", str(tmp_path / "nowhere" / "ledger.db"))
+    assert "unable to open" in fails_to_start("--db", str(tmp_path))
+    (text := tmp_path / "notes.txt").write_text("This is no database. " * 20)
+    assert "not a database" in fails_to_start("--db", str(text))
+    assert text.read_text() == "This is no database. " * 20
+
+
+def test_a_locked_sqlite_file_gets_one_line(tmp_path):
+    Service(path := str(tmp_path / "ledger.db")).close()
+    with closing(sqlite3.connect(path, isolation_level=None)) as holder:
+        holder.execute("BEGIN EXCLUSIVE")
+        assert "locked" in fails_to_start("--db", path)
+
+
+def test_a_database_from_a_newer_version_is_left_alone(db):
+    Service(db).close()
+    sql(db, "UPDATE ledger_facts SET value = '99' WHERE name = 'schema_version'")
+    assert "newer" in fails_to_start("--db", db)
+
+
+def test_a_postgresql_that_is_missing_or_unreachable_gets_one_line_with_no_password(postgres):
+    assert "does not exist" in fails_to_start("--db", postgres.url("nothing"))
+    unreachable = fails_to_start(LEDGER_DB=f"postgresql://ledger:hunter2@127.0.0.1:{free_port()}/ledger")
+    assert ("refused" in unreachable, "hunter2" in unreachable) == (True, False)
+    assert "hunter2" not in fails_to_start("--db", "postgresql://ledger:hunter2%zz@127.0.0.1/ledger")
+
+
+def test_a_bad_setting_gets_one_line(tmp_path):
+    db = ("--db", str(tmp_path / "ledger.db"))
+    assert "mysql:// is not supported" in fails_to_start("--db", "mysql://127.0.0.1/ledger")
+    assert "LEDGER_RATE_LIMIT" in fails_to_start(*db, LEDGER_RATE_LIMIT="lots")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "already in use" in fails_to_start(*db, "--port", str(taken.getsockname()[1]))
+
+
+def test_several_processes_can_set_up_one_database_at_once(db):
+    opening = [PROGRAM[0], "-c", f"from api.service.service import Service; Service({db!r}).close()"]
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(lambda _: subprocess.run(opening, env=environment()).returncode, range(4))) == [0] * 4
+
+
+def test_the_librarys_own_variables_change_nothing(tmp_path):
+    with Server(
+        str(tmp_path / "ledger.db"), PERSISTENCE_MODULE="nothing", CIPHER_KEY="x", COMPRESSOR_TOPIC="zlib"
+    ) as server:
+        assert Client.of_new_campaign(server).get("verify")["ok"]
+
+
+@pytest.mark.parametrize("kind", ["sqlite"])
+def test_a_token_over_the_rate_is_slowed_and_no_other(db):
+    with Server(db, LEDGER_RATE_LIMIT="0.1") as server:
+        gm = Client.of_new_campaign(server)
+        ola = gm.invite("ola")
+        slowed = gm.call("GET", "party")
+        problem(slowed, 429, "too_fast")
+        assert 1 <= int(slowed.headers["retry-after"]) <= 10
+        assert ola.get("party")["entry"] == 1
