@@ -32,6 +32,10 @@ def session_term(number: int) -> str:
     return f"session:{number}"
 
 
+def origin_term(origin: Json) -> str:
+    return f"origin:{origin.get('format')}:{origin.get('key')}"
+
+
 def sheet_term(character_id: str, field: str) -> str:
     return f"sheet:{character_id}:{field}"
 
@@ -53,6 +57,8 @@ class Indexer:
         terms = [type_term(message["type"]) for message in (*commands, *events)] + [*map(character_term, mentioned)]
         if entry.type in SESSION_BOUNDS and entry.session:
             terms += (SESSIONS, session_term(entry.session))
+        if entry.imported:
+            terms.append(origin_term(entry.command["origin"]))
         speakers = [speaker_for(self._presentation, language, after) for language in LANGUAGES]
         texts = [summary(self._presentation, speaker, entry) for speaker in speakers]
         texts += (*_strings_in(commands), *sorted(map(speakers[0].name_of, mentioned)))

@@ -12,7 +12,7 @@ from ledger.core.corrections.rerolling import decide_reroll
 from ledger.core.corrections.revealing import decide_reveal
 from ledger.core.corrections.voiding import decide_amend, decide_void
 from ledger.core.dice import FreshDice
-from ledger.core.entry import FORMAT, Actor, Entry
+from ledger.core.entry import FORMAT, Actor, Entry, is_imported
 from ledger.core.folding import state_after
 from ledger.core.messages import Command, Event
 from ledger.core.record import AnySystem, Record
@@ -78,7 +78,7 @@ class Draft:
             "format": FORMAT,
             "number": position.number + 1,
             "recorded_at": max(stamp(self._now()), position.recorded_at),
-            "session": position.session_of(command["type"]),
+            "session": None if is_imported(command) else position.session_of(command["type"]),
             "actor": actor._asdict(),
             "secret": command.get("secret", False),
             "salt": self._random.randbytes(16).hex(),

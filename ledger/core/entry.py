@@ -65,6 +65,10 @@ class Entry:
         return str(self.command["type"])
 
     @property
+    def imported(self) -> bool:
+        return is_imported(self.command)
+
+    @property
     def corrects(self) -> bool:
         """Whether it is a void, an amend or a reroll. Each of those starts with a correction's event."""
         return bool(self.events) and self.events[0]["type"] in CORRECTION_EVENTS
@@ -76,6 +80,11 @@ class Entry:
     def named_by(self, *event_types: str) -> list[int]:
         """The earlier entries that its events of these types name."""
         return [event["entry"] for event in self.events if event["type"] in event_types]
+
+
+def is_imported(command: Json) -> bool:
+    """Whether it came from another tool. A character's `origin` in the story is text, and not this."""
+    return isinstance(command.get("origin"), dict)
 
 
 def digest_of(fields: Json) -> str:

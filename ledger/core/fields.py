@@ -38,6 +38,13 @@ def _storable(value: Any) -> Any:
     return value
 
 
+def _has_format_and_key(origin: dict[str, Any]) -> dict[str, Any]:
+    texts = origin.get("format"), origin.get("key")
+    if not all(isinstance(text, str) and 0 < len(text) <= limits.NAME_LENGTH for text in texts):
+        raise PydanticCustomError("not_an_origin", "it needs a format and a key", {"limit": limits.NAME_LENGTH})
+    return origin
+
+
 def _text_of(length: int) -> StringConstraints:
     return StringConstraints(min_length=1, max_length=length)
 
@@ -60,6 +67,7 @@ Faces = Annotated[list[Modifier], Field(max_length=limits.DICE_IN_A_ROLL)]
 
 AnyValue = Annotated[Any, AfterValidator(_storable)]
 AnyObject = Annotated[dict[str, Any], Field(max_length=limits.LIST_LENGTH), AfterValidator(_storable)]
+Origin = Annotated[AnyObject, AfterValidator(_has_format_and_key)]
 
 _Key = TypeVar("_Key")
 _Item = TypeVar("_Item")

@@ -57,6 +57,11 @@ class EntryIndex:
         sql += f"{'' if others else has_words} ORDER BY number {'DESC' if descending else 'ASC'} LIMIT ?"
         return [number for (number,) in self._database.query(sql, *parameters, *words, limit)]
 
+    def having(self, terms: Sequence[str], until: int) -> list[tuple[str, int]]:
+        """Every entry that has any of these few hundred terms, with that term."""
+        sql = "SELECT term, number FROM entry_index WHERE campaign = ? AND number <= ? AND term IN "
+        return self._database.query(f"{sql}({','.join('?' * len(terms))})", self._key, until, *terms)
+
     def values(self, term: str, until: int) -> list[tuple[int, str]]:
         sql = "SELECT number, value FROM entry_index WHERE campaign = ? AND term = ? AND number <= ? ORDER BY number"
         return self._database.query(sql, self._key, term, until)

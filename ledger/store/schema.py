@@ -8,7 +8,7 @@ from ledger.store.errors import CannotOpen, Unavailable
 from ledger.store.postgres import PostgresDatabase
 from ledger.store.sqlite import SqliteDatabase
 
-DISPOSABLE_TABLES = ("snapshots", "shelf_pages", "entry_index")
+DISPOSABLE_TABLES = ("snapshots", "shelf_pages", "entry_index", "tallies")
 
 _FIRST_TABLES = (
     "CREATE TABLE ledger_facts (name text PRIMARY KEY, value text NOT NULL)",
@@ -36,8 +36,13 @@ def _create_first_tables(database: Database) -> None:
         database.query(statement)
 
 
+def _create_tallies(database: Database) -> None:
+    columns = "campaign text, name text, content {bytes} NOT NULL, PRIMARY KEY (campaign, name)"
+    database.query(f"CREATE TABLE tallies ({columns.format(**database.dialect)})")
+
+
 # A database's schema version is the number of these that it has had. A released one never changes.
-MIGRATIONS: list[Callable[[Database], None]] = [_create_first_tables]
+MIGRATIONS: list[Callable[[Database], None]] = [_create_first_tables, _create_tallies]
 
 
 def is_postgres(location: str) -> bool:

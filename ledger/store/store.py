@@ -13,6 +13,7 @@ from ledger.store.errors import RecordDamaged
 from ledger.store.index import EntryIndex
 from ledger.store.keys import Keys
 from ledger.store.snapshots import Snapshots
+from ledger.store.tallies import Tallies
 from ledger.store.tokens import Tokens
 
 _CAMPAIGNS_AT_HAND = 500
@@ -23,6 +24,7 @@ class Store:
         self.database = schema.open_database(location, code_version)
         self.transaction = self.database.transaction
         self.tokens, self.keys = Tokens(self.database), Keys(self.database)
+        self.tallies = Tallies(self.database, code_version)
         self._systems, self._code_version = systems, code_version
         self._application = LedgerApplication(self.database)
         self._snapshots = Snapshots(self.database, self._application, code_version)

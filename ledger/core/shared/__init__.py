@@ -1,5 +1,5 @@
 """The commands and events of every system. Each module reads: events, evolving, commands, deciding."""
 
-from ledger.core.shared import campaign, cast, corrections, notes, rolls, sessions
+from ledger.core.shared import campaign, cast, corrections, imports, notes, rolls, sessions
 
-__all__ = ["campaign", "cast", "corrections", "notes", "rolls", "sessions"]
+__all__ = ["campaign", "cast", "corrections", "imports", "notes", "rolls", "sessions"]

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from ledger.core.decision import AnyDecision
-from ledger.core.fields import AnyObject, CharacterId, Few, Text
+from ledger.core.fields import CharacterId, Few, Origin, Text
 from ledger.core.messages import Command, Event
 from ledger.core.registry import shared
 
@@ -23,7 +23,7 @@ class Note(Command):
     type: Literal["note"]
     text: Text
     characters: Few[CharacterId] = []
-    origin: AnyObject | None = Field(None, description="Where it came from, if from another tool.")
+    origin: Origin | None = Field(None, description="Where it came from, if from another tool.")
 
     example = {"text": "The ferryman knows more than he says."}
 

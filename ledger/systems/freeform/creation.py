@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from ledger.core.fields import FewBy, Name
+from pydantic import Field
+
+from ledger.core.fields import FewBy, Name, Origin
 from ledger.core.shared.cast import Create, Created, new_id
 from ledger.systems.freeform.counters import NewCounter
 from ledger.systems.freeform.state import Counter, FreeformCharacter, Game, State, rules
@@ -25,11 +27,12 @@ class FreeformCreateCharacter(Create):
     type: Literal["freeform.create_character"]
     kind: Literal["player", "npc"] = "player"
     counters: FewBy[Name, NewCounter] = {}
+    origin: Origin | None = Field(None, description="Where the name came from, if from another tool.")
 
     example = {"name": "Mira", "counters": {"HP": {"current": 9, "max": 9, "refills": True}, "Gold": {"current": 15}}}
 
     def needs_gm(self) -> bool:
-        return self.kind == "npc"
+        return self.kind == "npc" or self.origin is not None
 
 
 @rules.decider
