@@ -16,13 +16,26 @@ from fastapi_offline import FastAPIOffline
 from api.http.openapi import document
 from api.http.problems import handle_problems
 from api.http.rate_limit import RateLimit
-from api.http.routes import campaigns, commands, entries, health, me, sessions, systems, tokens, transfer, upkeep, views
+from api.http.routes import (
+    campaigns,
+    commands,
+    entries,
+    health,
+    me,
+    sessions,
+    statistics,
+    systems,
+    tokens,
+    transfer,
+    upkeep,
+    views,
+)
 from api.http.server import Server
 from api.service.service import Service
 from api.settings import Settings
 from ledger.store.tokens import hash_of
 
-_ROUTES = (health, systems, campaigns, transfer, commands, entries, views, sessions, tokens, me, upkeep)
+_ROUTES = (health, systems, campaigns, transfer, commands, entries, views, sessions, statistics, tokens, me, upkeep)
 # By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
 _SWITCH_INTERVAL = 0.0005
 

@@ -40,6 +40,7 @@ ROUTES = [
     ("GET", f"{CAMPAIGN}/sessions/{{number}}", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/sessions/{{number}}/replay", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/sessions/{{number}}/recap", ANYONE, 200, {}),
+    ("GET", f"{CAMPAIGN}/stats/dice", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/tokens", GM, 200, {}),
     ("POST", f"{CAMPAIGN}/tokens", GM, 201, {"json": {"name": "overlay", "role": "reader"}}),
     ("DELETE", f"{CAMPAIGN}/tokens/{{token_id}}", GM, 204, {}),

@@ -1,0 +1,145 @@
+"""Counts of rolls and faces, which move on with the ledger without reading it again.
+
+New entries are added. An entry that a new correction or reveal reaches is taken out as it was seen before, and put
+back as it is seen now.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import orjson
+
+from ledger.core.corrections.plays import is_reroll
+from ledger.core.dice import Sides
+from ledger.core.entry import CORRECTION_EVENTS, NO_PREVIOUS, Entry
+from ledger.core.folding import state_at
+from ledger.core.record import Record, entry_at
+from ledger.core.standing import InForce
+from ledger.core.state import AnyCampaign
+from projections.changes import changed_characters
+from projections.rolls import RollSource, rolls_in_force
+from projections.visibility import Gate
+
+# No id can look like these. A long campaign has thousands of opponents, so they are counted together.
+NON_PLAYERS, NOBODY = "(non-players)", "(nobody)"
+
+
+class Outcome(NamedTuple):
+    who: str
+    source: RollSource
+    critical: str | None
+
+
+class Face(NamedTuple):
+    who: str
+    source: RollSource
+    sides: Sides
+    face: int
+
+
+@dataclass
+class Tally:
+    """As one viewer sees the campaign at one entry."""
+
+    number: int = 0
+    hash: str = NO_PREVIOUS
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    faces: Counter[Face] = field(default_factory=Counter)
+    secretive: set[str] = field(default_factory=set)  # the players who see more than the table: their own secrets
+
+    @classmethod
+    def read(cls, stored: bytes) -> Self:
+        number, last_hash, outcomes, faces, secretive = orjson.loads(stored)
+        return cls(
+            number,
+            last_hash,
+            Counter({Outcome(*key): count for *key, count in outcomes}),
+            Counter({Face(*key): count for *key, count in faces}),
+            set(secretive),
+        )
+
+    def stored(self) -> bytes:
+        outcomes, faces = ([(*key, count) for key, count in each.items()] for each in (self.outcomes, self.faces))
+        return orjson.dumps([self.number, self.hash, outcomes, faces, sorted(self.secretive)])
+
+    def count(self, gate: Gate, in_force: InForce, entries: Iterable[Entry], sign: int = 1) -> None:
+        for entry in entries:
+            if entry.secret and entry.author.role == "player":
+                self.secretive.add(entry.author.name)
+            for rolled in rolls_in_force(gate, entry, in_force):
+                who = NON_PLAYERS if gate.is_non_player(rolled.character or "") else rolled.character or NOBODY
+                if rolled.outcome:
+                    self.outcomes[Outcome(who, rolled.source, rolled.outcome.get("critical"))] += sign
+                for throw in rolled.throws:
+                    source: RollSource = "import" if rolled.source == "import" else throw["source"]
+                    for face in throw["faces"]:
+                        self.faces[Face(who, source, throw["sides"], face)] += sign
+
+
+def caught_up(tally: Tally, gate: Gate) -> Tally:
+    """The tally at the gate's head. The one that is given is used up."""
+    record, head = gate.record, gate.head
+    if (tally.number, tally.hash) == (head.number, head.position.hash):
+        return tally
+    earlier = _state_to_go_on_from(tally, gate)
+    if earlier is None:
+        tally = Tally()
+    references, reached = _reach_of_corrections(record, tally.number, head.number)
+    again = sorted(number for number in reached if number <= tally.number)
+    if earlier and again:
+        then = InForce(entry for entry in references if entry.number <= tally.number)
+        tally.count(_gate_at(gate, earlier, then), then, _entries(record, again), sign=-1)
+    now = InForce(references)
+    gate = _gate_at(gate, head, now)
+    tally.count(gate, now, _entries(record, again))
+    tally.count(gate, now, record.entries(tally.number, head.number))
+    return Tally(head.number, head.position.hash, +tally.outcomes, +tally.faces, tally.secretive)
+
+
+def _state_to_go_on_from(tally: Tally, gate: Gate) -> AnyCampaign | None:
+    """None if counting must start over: the gate judges every entry by the settings and by who is a player now."""
+    if not 0 < tally.number < gate.head.number or entry_at(gate.record, tally.number).hash != tally.hash:
+        return None
+    earlier = state_at(gate.record, tally.number)
+    if earlier.settings != gate.head.settings:
+        return earlier if gate.viewer.is_gm and not _changed_sides(earlier, gate.head) else None
+    return None if _changed_sides(earlier, gate.head) else earlier
+
+
+def _changed_sides(earlier: AnyCampaign, head: AnyCampaign) -> bool:
+    return any(was and now and was.kind != now.kind for was, now in changed_characters(earlier, head).values())
+
+
+def _reach_of_corrections(record: Record, after: int, head: int) -> tuple[list[Entry], set[int]]:
+    """The entries that those in this stretch may have changed, and all references from the first of them on."""
+    references = {entry.number: entry for entry in record.references(after, head)}
+    waiting, reached = list(references.values()), set[int]()
+    while named := {each for entry in waiting for each in _named_by(entry)} - reached:
+        reached |= named
+        if min(named) <= after:
+            references |= {entry.number: entry for entry in record.references(min(named) - 1, after)}
+            after = min(named) - 1
+        waiting = [references[number] for number in named & references.keys()]
+    # A reroll is seen or hidden with its test.
+    rerolls = (entry for entry in references.values() if is_reroll(record.system, entry.command))
+    reached |= {entry.number for entry in rerolls if reached.intersection(_named_by(entry))}
+    return [references[number] for number in sorted(references)], reached
+
+
+def _named_by(entry: Entry) -> list[int]:
+    return entry.named_by(*CORRECTION_EVENTS, "entry_revealed")
+
+
+def _gate_at(gate: Gate, head: AnyCampaign, in_force: InForce) -> Gate:
+    return Gate(gate.presentation, gate.viewer, gate.speaker.language, gate.record, head, lambda: in_force)
+
+
+def _entries(record: Record, numbers: list[int]) -> Iterator[Entry]:
+    """Each unbroken run is read in one go, since a void can name a whole import."""
+    first = 0
+    for index, number in enumerate(numbers, 1):
+        if index == len(numbers) or numbers[index] != number + 1:
+            yield from record.entries(numbers[first] - 1, number)
+            first = index
