@@ -67,7 +67,9 @@ async def limited(request: Request, most: int) -> AsyncIterator[bytes]:
 
 
 def _identify(request: Request, server: Server, secret: str | None) -> Caller:
-    caller = request.state.caller = authenticate(server.service, secret, server.admin_hash)
+    # The pages have already recognised their caller, by a cookie.
+    known: Caller | None = getattr(request.state, "caller", None)
+    caller = request.state.caller = known or authenticate(server.service, secret, server.admin_hash)
     if campaign_id := request.path_params.get("campaign_id"):
         request.state.visit = Visit.to(campaign_id, server.service, caller, language_of(request))
     return caller

@@ -26,7 +26,8 @@ def _describe_the_door(made: Json) -> None:
     schemas = made["components"]["schemas"]
     for unused in ("HTTPValidationError", "ValidationError"):
         schemas.pop(unused, None)
-    schemas["Problem"] = Problem.model_json_schema(mode="serialization")
+    schemas["Problem"] = Problem.model_json_schema(mode="serialization", ref_template=_SCHEMAS + "{model}")
+    schemas |= schemas["Problem"].pop("$defs")
     made["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     content = {PROBLEM_JSON: {"schema": {"$ref": _SCHEMAS + "Problem"}}}
     for path, operations in made["paths"].items():

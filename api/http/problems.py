@@ -47,6 +47,8 @@ def refused(request: Request, refusal: Refusal) -> Response:
         extra |= {"index": int(place[1])} if place[1:] and place[1].isdecimal() else {}
     if isinstance(refusal, SoftRefusal):
         extra["soft"] = True
+    if refusal.code in ("die_missing", "wrong_number_of_dice"):
+        extra["needs"] = {key: facts[key] for key in ("character", "field", "sides")} | {"count": facts.get("count", 1)}
     if isinstance(refusal, Unauthenticated):
         headers["WWW-Authenticate"] = "Bearer"
     if isinstance(refusal, TooFast):

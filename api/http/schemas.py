@@ -8,7 +8,7 @@ from pydantic import Field
 from api.service.tokens import TokenRole
 from ledger.core import limits
 from ledger.core.canonical import Json
-from ledger.core.dice import Roll
+from ledger.core.dice import Roll, Sides
 from ledger.core.entry import Role
 from ledger.core.export import Head
 from ledger.core.fields import AnyObject, CharacterId, EntryNumber, Few, Name
@@ -215,6 +215,15 @@ class Liveness(Model):
     ok: bool
 
 
+class DiceNeeded(Model):
+    """The table's faces that a command lacks, and where in it they belong."""
+
+    character: str | None
+    field: str
+    sides: Sides
+    count: int
+
+
 class Problem(Model):
     type: str
     title: str
@@ -226,6 +235,7 @@ class Problem(Model):
     conflicts: list[int] | None = unless_absent()
     causes: list[str] | None = unless_absent()
     line: int | None = unless_absent()
+    needs: DiceNeeded | None = unless_absent()
 
 
 def command_examples() -> dict[str, Json]:

@@ -62,9 +62,9 @@ class EntryIndex:
         sql = "SELECT term, number FROM entry_index WHERE campaign = ? AND number <= ? AND term IN "
         return self._database.query(f"{sql}({','.join('?' * len(terms))})", self._key, until, *terms)
 
-    def values(self, term: str, until: int) -> list[tuple[int, str]]:
-        sql = "SELECT number, value FROM entry_index WHERE campaign = ? AND term = ? AND number <= ? ORDER BY number"
-        return self._database.query(sql, self._key, term, until)
+    def values(self, term: str, until: int, after: int = 0) -> list[tuple[int, str]]:
+        sql = "SELECT number, value FROM entry_index WHERE campaign = ? AND term = ? AND number > ? AND number <= ?"
+        return self._database.query(f"{sql} ORDER BY number", self._key, term, after, until)
 
     def drop(self) -> None:
         with self._database.transaction(f"index {self._key}", durable=False):
