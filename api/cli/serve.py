@@ -3,16 +3,19 @@
 import os
 import socket
 from contextlib import suppress
+from ipaddress import ip_address
 from typing import Annotated
 
 import typer
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
-from api.demo import open_demos
+from api.demo import Demo, open_demos
+from api.service.hosts import new_link_key, retire_link
 from api.service.service import Service
 from api.service.tokens import first_admin_token
 from api.settings import BadSetting, Settings
+from api.web.network import local_addresses
 from ledger.store.schema import is_postgres
 
 _SECONDS_TO_FINISH = 2  # then a request that still runs, such as a follower who reads nothing, is cut off
@@ -28,14 +31,14 @@ def serve(
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to serve with.")] = 1,
     demo: Annotated[bool, typer.Option("--demo", help="Also serve the demo, and print a token for it.")] = False,
 ) -> None:
-    """Serve the API."""
+    """Serve the pages and the API."""
     if db is not None:
         os.environ["LEDGER_DB"] = db
     settings = Settings.from_environment()
     # The database comes first, and is set up once, here, before any worker starts.
     with Service(settings.db) as service:
         listener = _listen(host, port)
-        print(*_greeting(service, settings, _address(listener), demo), sep="\n", flush=True)
+        print(*_greeting(service, settings, _address(listener), demo), *_for_phones(listener), sep="\n", flush=True)
     config = uvicorn.Config(
         "api.http.app:create_app",
         factory=True,
@@ -81,4 +84,28 @@ def _greeting(service: Service, settings: Settings, address: str, demo: bool) ->
         url = f"{address}/v1/campaigns/{each.campaign_id}/characters/{each.character_id}"
         lines += ["", f"Demo campaign: {each.name} ({each.system}). As its game master, try:"]
         lines += [f'  curl -H "Authorization: Bearer {each.gm_token}" {url}']
-    return lines
+    return [*lines, "", *_way_in(service, settings, address, demos)]
+
+
+def _way_in(service: Service, settings: Settings, address: str, demos: list[Demo]) -> list[str]:
+    """Whoever sets the admin's token keeps it out of the output, so nothing as strong is printed for them."""
+    if not settings.admin_token:
+        key = new_link_key(service, demos[0].campaign_id if demos else None)
+        return [
+            "Open this link to sign in as the game master. It works until the next start:",
+            f"  {address}/join#{key}",
+        ]
+    retire_link(service)
+    lines = (
+        ["Open this link to sign in as the demo's game master:", f"  {address}/join#{demos[0].gm_token}"]
+        if demos
+        else []
+    )
+    return [*lines, f"To create campaigns in a browser, paste the admin token at {address}/join"]
+
+
+def _for_phones(listener: socket.socket) -> list[str]:
+    host, port, *_ = listener.getsockname()
+    if host == "0.0.0.0":
+        return [f"On your network: http://{each}:{port}" for each in local_addresses()]
+    return ["To let phones on your network join, add --host 0.0.0.0"] if ip_address(host).is_loopback else []

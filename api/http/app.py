@@ -33,6 +33,7 @@ from api.http.routes import (
 from api.http.server import Server
 from api.service.service import Service
 from api.settings import Settings
+from api.web.site import add_pages
 from ledger.store.tokens import hash_of
 
 _ROUTES = (health, systems, campaigns, transfer, commands, entries, views, sessions, statistics, tokens, me, upkeep)
@@ -53,6 +54,7 @@ def create_app() -> FastAPI:
     handle_problems(app)
     for module in _ROUTES:
         app.include_router(module.router)
+    add_pages(app)
     app.openapi = partial(document, app)  # type: ignore[method-assign]
     return app
 

@@ -37,7 +37,7 @@ class GuardedRoute(APIRoute):
 
         async def guarded(request: Request) -> Response:
             await admit(request, _bearer(request))
-            return await handle(await _with_parsed_body(request) if takes_json else request)
+            return await handle(await with_parsed_body(request) if takes_json else request)
 
         return guarded
 
@@ -80,7 +80,7 @@ def _bearer(request: Request) -> str | None:
     return secret.strip() if scheme.lower() == "bearer" else None
 
 
-async def _with_parsed_body(request: Request) -> Request:
+async def with_parsed_body(request: Request) -> Request:
     """A body is JSON whatever its Content-Type says, since `curl -d` calls it a form."""
     body = b"".join([chunk async for chunk in limited(request, LARGEST_BODY)])
     MutableHeaders(scope=request.scope)["content-type"] = "application/json"

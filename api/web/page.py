@@ -1,0 +1,80 @@
+"""What every page of a campaign knows. All of it comes from the use cases, so it has been through the gate."""
+
+from functools import cache, cached_property
+from typing import Annotated, Any
+
+from fastapi import Depends, Request, Response
+
+from api.http.door import AsAnyone, AsGm
+from api.service import campaigns, entries, seats, views
+from api.service.entries import EntryQuery
+from api.service.visits import Visit
+from api.web.labels import Labels
+from api.web.relay import PREFIX
+from api.web.rendering import link, render
+from ledger.core.canonical import Json
+from projections.systems import SYSTEMS
+
+
+class Page:
+    def __init__(self, request: Request, visit: Visit) -> None:
+        self.request, self.visit, self.viewer = request, visit, visit.caller.viewer
+        # Read first: the page follows the stream from this head, so it can miss nothing that it does not show.
+        self.campaign = campaigns.describe(visit)
+        self.head: int = self.campaign["head"]["number"]
+        self.system: str = self.campaign["system"]
+        self.seat = seats.seat(visit)
+        self.labels = Labels(visit.gate().speaker)
+        self.is_gm, self.may_write = self.viewer.is_gm, self.viewer.actor.role != "reader"
+
+    def render(self, template: str, /, **context: Any) -> Response:
+        return render(self.request, template, page=self, labels=self.labels, **context)
+
+    def url(self, *parts: object, **query: object) -> str:
+        return link("c", self.campaign["id"], *parts, **query)
+
+    def api(self, *parts: object, **query: object) -> str:
+        return PREFIX + link("v1", "campaigns", self.campaign["id"], *parts, **query)
+
+    def form(self, command: str, /, **given: object) -> str:
+        """The address of a command's form, with some of its fields filled in."""
+        return self.url("commands", self.command_type(command), **given)
+
+    def command_type(self, command: str) -> str:
+        prefixed = f"{self.system}.{command}"
+        return prefixed if prefixed in self.visit.presentation.rules.commands else command
+
+    def acts_for(self, character_id: str) -> bool:
+        return self.is_gm or character_id in self.seat.characters
+
+    def view(self, name: str, at: int | None = None) -> Json | None:
+        return views.view(self.visit, name, str(at or self.head)) if name in self.visit.presentation.views else None
+
+    def latest(self, limit: int, **filters: Any) -> list[Json]:
+        return entries.page(self.visit, EntryQuery(order="desc", limit=limit, before=self.head + 1, **filters)).entries
+
+    @cached_property
+    def sheets(self) -> list[Json]:
+        found: list[Json] = views.sheets(self.visit, str(self.head))["characters"]
+        return found
+
+    @property
+    def tables(self) -> Json:
+        return tables_of(self.system)
+
+
+@cache
+def tables_of(system: str) -> Json:
+    return SYSTEMS[system].tables()
+
+
+def _page(request: Request, visit: AsAnyone) -> Page:
+    return Page(request, visit)
+
+
+def _gm_page(request: Request, visit: AsGm) -> Page:
+    return Page(request, visit)
+
+
+AnyonesPage = Annotated[Page, Depends(_page)]
+GmsPage = Annotated[Page, Depends(_gm_page)]

@@ -1,0 +1,100 @@
+"""Getting in and out, and the list of campaigns."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+
+from api.http.answers import answer
+from api.http.door import AsAdmin, ThisServer
+from api.service import campaigns, hosts, seats
+from api.service.visits import ADMIN, Caller, Visit, authenticate
+from api.web import cookies
+from api.web.door import PublicRoute, page_router
+from api.web.rendering import link, render
+from ledger.core.messages import Input
+from ledger.core.refusals import Refusal
+from projections.systems import SYSTEMS
+from projections.words import Language
+
+public = APIRouter(route_class=PublicRoute)
+router = page_router("")
+
+_CAMPAIGNS_ON_A_PAGE = 50
+
+
+class Arrival(Input):
+    token: str = Field(max_length=1_000)
+    replace: bool = False
+
+
+class Departure(Input):
+    campaign: str | None = Field(None, max_length=64)
+
+
+class Preferences(Input):
+    language: Language | None = None
+    theme: Literal["auto", "light", "dark"] | None = None
+
+
+@public.get("/")
+def home(request: Request, server: ThisServer, after: Annotated[str, Query(pattern=r"^[\w-]{0,64}$")] = "") -> Response:
+    service, is_host = server.service, cookies.is_host(request)
+    if is_host:
+        found = campaigns.listed(service, ADMIN, after, _CAMPAIGNS_ON_A_PAGE + 1)
+    else:
+        found = [campaigns.describe(Visit.to(each.campaign, service, Caller(each))) for each in cookies.seats(request)]
+    more = found.pop() and found[-1]["id"] if is_host and len(found) > _CAMPAIGNS_ON_A_PAGE else None
+    return render(request, "home.html", campaigns=found, more=more, is_host=is_host, systems=SYSTEMS)
+
+
+@public.get("/join")
+def joining(request: Request) -> Response:
+    """A link's token follows a `#`, which browsers do not send, so it reaches no log. A script posts it."""
+    return render(request, "join.html")
+
+
+@public.post("/join")
+def join(request: Request, server: ThisServer, arrival: Arrival) -> Response:
+    service, secret = server.service, arrival.token.rpartition("#")[2].strip()
+    welcome = hosts.follow_link(service, secret)
+    caller = ADMIN if welcome else authenticate(service, secret, server.admin_hash)
+    if caller.token is None:
+        campaign_id = welcome and welcome.campaign_id
+        response = answer({"next": link("c", campaign_id) if campaign_id else "/"})
+        cookies.keep(request, response, cookies.HOST, hosts.remember_browser(service, server.admin_hash or ""))
+        return response
+    token, cookie = caller.token, cookies.seat_in(caller.token.campaign)
+    held = cookies.token_in(request, cookie)
+    # A game master who tries a player's link would otherwise lock themselves out.
+    if held and held.role == "gm" != token.role and not arrival.replace:
+        raise Refusal("would_replace_gm", name=token.name)
+    own = seats.seat(Visit.to(token.campaign, service, caller)).characters
+    response = answer({"next": link("c", token.campaign, *(("characters", own[0]) if own else ()))})
+    cookies.keep(request, response, cookie, secret)
+    return response
+
+
+@public.post("/leave")
+def leave(request: Request, server: ThisServer, departure: Departure) -> Response:
+    response = answer({"next": "/"})
+    if departure.campaign and cookies.token_in(request, seat := cookies.seat_in(departure.campaign)):
+        response.delete_cookie(seat)
+    elif secret := request.cookies.get(cookies.HOST):
+        hosts.forget_browser(server.service, secret)
+        response.delete_cookie(cookies.HOST)
+    return response
+
+
+@public.post("/preferences")
+def prefer(request: Request, preferences: Preferences) -> Response:
+    response = answer({})
+    for name, value in ((cookies.LANGUAGE, preferences.language), (cookies.THEME, preferences.theme)):
+        if value:
+            cookies.keep(request, response, name, value)
+    return response
+
+
+@router.get("/new")
+def new_campaign(request: Request, admin: AsAdmin) -> Response:
+    return render(request, "new_campaign.html", systems=SYSTEMS)

@@ -1,0 +1,67 @@
+// Forms that are not commands: `data-post` or `data-delete` says where they go, and `data-then` what follows.
+import { on, toast, words } from "./dom.js";
+import { read } from "./fields.js";
+import { ask, parsed } from "./http.js";
+import { refresh } from "./live.js";
+import { explain, refusalSlot } from "./refusals.js";
+
+const THEN = {
+  reload: () => location.reload(),
+  refresh,
+  next: ({ json }) => location.assign(json.next),
+  async enter({ json }) {
+    const joined = json.gm_token && (await ask("/join", { method: "POST", body: { token: json.gm_token } }));
+    location.assign(joined?.json?.next ?? `/c/${encodeURIComponent(json.id)}`);
+  },
+  show({ text }, form) {
+    const outcome = form.querySelector("[data-outcome]");
+    outcome.replaceChildren(...parsed(text).body.children);
+    outcome.scrollIntoView({ block: "nearest" });
+    form.reset();
+    refresh();
+  },
+};
+
+on("submit", "form[data-post], form[data-delete]", async (form, event) => {
+  event.preventDefault();
+  const { post, delete: doomed, then, confirm: question } = form.dataset;
+  if (form.hasAttribute("aria-busy") || (question && !confirm(question))) return;
+  const body = form.querySelector("[type=file]")?.files[0] ?? read(form, event.submitter);
+  form.setAttribute("aria-busy", "true");
+  form.querySelector("[data-refusal]")?.replaceChildren();
+  // A fork or a check of a long campaign takes as long as it takes.
+  const answer = await ask(post ?? doomed, post ? { method: "POST", body, patience: 0 } : { method: "DELETE" });
+  if (answer.problem) {
+    explain(refusalSlot(form), answer.problem);
+    for (const each of form.querySelectorAll("[data-after]")) each.hidden = each.dataset.after !== answer.problem.code;
+  } else await THEN[then](answer, form);
+  form.removeAttribute("aria-busy");
+});
+
+on("click", "[data-copy]", async (button) => {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // The clipboard's own interface needs HTTPS, which a table's own network lacks.
+  if (document.execCommand("copy")) toast(words.copied);
+});
+
+on("click", "[data-print]", () => print());
+
+// A choice with `data-shows` lets only the matching `data-when` parts of its form be seen and sent.
+function showChosen(form) {
+  for (const fieldset of form.querySelectorAll("[data-when]")) {
+    fieldset.hidden = fieldset.disabled = !form.querySelector(`[data-shows="${fieldset.dataset.when}"]:checked`);
+  }
+}
+on("change", "[data-shows]", ({ form }) => showChosen(form));
+addEventListener("pageshow", () => [...document.forms].forEach(showChosen));
+
+function signInByLink() {
+  const form = document.getElementById("join");
+  if (!form || !location.hash) return;
+  form.elements.token.value = location.hash;
+  history.replaceState(null, "", location.pathname);
+  form.requestSubmit();
+}
+addEventListener("hashchange", signInByLink);
+signInByLink();

@@ -1,0 +1,66 @@
+"""Every role against every page."""
+
+import pytest
+
+from api.web.site import ROUTERS
+from tests.support.cast import ANTONIO
+from tests.support.client import Client
+from tests.support.server import ADMIN_TOKEN
+from tests.support.table import command
+from tests.web.visitor import OWN_SCRIPT, visitor
+
+ROLES = ("admin", "gm", "player", "reader", "nobody")
+ADMIN, GM, PLAYER, SEATED, ANYONE = (ROLES[:count] for count in range(1, 6))
+CAMPAIGN = "/c/{campaign_id}"
+RELAY = "/pages/v1/campaigns"
+NOTE = {"type": "note", "text": "Hello"}
+
+# The method and path; who may; the status that they get; and what else the request needs.
+PAGES = [
+    ("GET", "/", ANYONE, 200, {}),
+    ("GET", "/join", ANYONE, 200, {}),
+    ("POST", "/join", ANYONE, 401, {"json": {"token": "made-up"}}),
+    ("POST", "/leave", ANYONE, 200, {"json": {}}),
+    ("POST", "/preferences", ANYONE, 200, {"json": {"theme": "dark"}}),
+    ("GET", "/new", ADMIN, 200, {}),
+    ("POST", RELAY, ADMIN, 201, {"json": {"name": "New", "system": "freeform"}}),
+    ("POST", f"{RELAY}/import", ADMIN, 422, {"content": b"not an export"}),
+    ("GET", f"{RELAY}/{{campaign_id}}/{{rest:path}}", GM, 200, {"rest": "export"}),
+    ("POST", f"{RELAY}/{{campaign_id}}/{{rest:path}}", PLAYER, 201, {"rest": "commands", "json": NOTE}),
+    ("DELETE", f"{RELAY}/{{campaign_id}}/{{rest:path}}", GM, 404, {"rest": "tokens/none"}),
+    ("GET", CAMPAIGN, SEATED, 200, {}),
+]
+
+
+def test_the_table_knows_every_page():
+    served = {(method, route.path) for router in ROUTERS for route in router.routes for method in route.methods}
+    assert served == {(method, path) for method, path, *_ in PAGES}
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_each_role_gets_what_the_table_says(gm):
+    gm.given(ANTONIO, command("start_session"), NOTE)
+    revoked = gm.invite("gone", "gm")
+    tokens = {"admin": ADMIN_TOKEN, "gm": gm.token, "nobody": None, "revoked": revoked.token}
+    tokens |= {role: gm.invite(role, role, ["antonio"]).token for role in ("player", "reader")}
+    tokens["stranger"] = Client.of_new_campaign(gm.server).token
+    browsers = {role: visitor(gm.server, token) for role, token in tokens.items()}
+    gm.call("DELETE", f"tokens/{revoked.token_id}")
+
+    # Leaving signs the admin out, so it comes last.
+    for method, path, allowed, status, options in sorted(PAGES, key=lambda row: row[1] == "/leave"):
+        options = {"campaign_id": gm.id, "character_id": "antonio", "number": 1, "command_type": "note"} | options
+        address = path.replace(":path", "").format(**options)
+        sent = {name: options[name] for name in ("json", "content", "params") if name in options}
+        got = {role: each.request(method, address, headers=OWN_SCRIPT, **sent) for role, each in browsers.items()}
+        # A seat in one campaign is no cookie at all for another, or for the host's pages.
+        seated = SEATED if "campaign_id" in path else ()
+        assert {role: reply.status_code for role, reply in got.items()} == {
+            role: status if role in allowed or allowed == ANYONE else 403 if role in seated else 401 for role in got
+        }, (method, path)
+        if method != "GET":
+            assert browsers["admin"].request(method, address, **sent).json()["code"] == "cross_site"
+
+
+def test_no_page_is_in_the_openapi_document(server):
+    assert [path for path in server.http.get("/openapi.json").json()["paths"] if "/v1/" not in path[:4]] == ["/healthz"]
