@@ -70,6 +70,10 @@ class BaseCharacter(Model):
     def in_party(self) -> bool:
         return self.kind == "player" and not self.gone
 
+    def open_to_adjusting(self) -> tuple[str, ...]:
+        """For a system with more than one shape of sheet to narrow."""
+        return self.adjustable
+
     def adjusted(self, path: Path, value: Any) -> Self:
         """With one value set, or removed by None. The model's own field types say what may stand there."""
         if path == ("status",):

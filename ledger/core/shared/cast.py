@@ -99,8 +99,8 @@ def new_id(game: AnyDecision, command: Create) -> str:
 @shared.decider
 def adjust(game: AnyDecision, command: Adjust) -> None:
     character, path = game.state.character(command.character), split_path(command.field)
-    if not any(_matches(path, pattern) for pattern in character.adjustable):
-        raise Refusal("not_adjustable", field=command.field, adjustable=character.adjustable)
+    if not any(_matches(path, pattern) for pattern in character.open_to_adjusting()):
+        raise Refusal("not_adjustable", field=command.field, adjustable=character.open_to_adjusting())
     if _beyond_the_limit(command.value):
         raise Malformed("value_out_of_range", limit=limits.NUMBER)
     game.emit(CharacterAdjusted(character=character.id, field=command.field, value=command.value))
