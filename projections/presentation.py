@@ -10,6 +10,7 @@ from ledger.core.messages import Command, Event, type_of
 from ledger.core.record import AnySystem
 from ledger.core.registry import Handler, second_parameter
 from ledger.core.state import AnyCampaign
+from projections.odds import Chances, OddsQuery
 from projections.views import Catalogue, Names, Sheet, View
 from projections.words import Speaker, Words
 
@@ -29,6 +30,10 @@ class Secrets:
     def mask_sheet(self, head: AnyCampaign, sheet: Json) -> Json:
         """The sheet may hold only some of its fields."""
         return sheet
+
+    def mask_character(self, head: AnyCampaign, character: Any) -> Any:
+        """Without whatever `mask_sheet` hides that bears on a test, so that odds do not give it away."""
+        return character
 
     def mask_view(self, head: AnyCampaign, name: str, view: Json) -> Json:
         return view
@@ -51,6 +56,8 @@ class Presentation:
     sheet_models: Sequence[type[Sheet]]
     views: Mapping[str, Callable[[Any], View]]  # of `party`, `social` and `scene`, those that the system has
     tables: Callable[[], Json] = dict
+    items: Callable[[], Json] = dict
+    chances: Callable[[Any, Any, OddsQuery], Chances] | None = None  # of each result of a character's test
     narrators: Narrators = field(default_factory=Narrators)
     secrets: Secrets = field(default_factory=Secrets)
     is_notable: Callable[[Event], bool] = lambda event: False  # a roll that a recap should tell of
@@ -62,6 +69,7 @@ class Presentation:
             name=self.name,
             terms={group: {term: Names(**names) for term, names in terms[group].items()} for group in terms},
             tables=self.tables(),
+            items=self.items(),
             commands=sorted(self.rules.commands),
             events=sorted(self.rules.events),
             settings=self.rules.settings_type.model_json_schema(),

@@ -35,6 +35,7 @@ class Catalogue(Model):
     name: str
     terms: dict[str, dict[str, Names]] = Field(description="Every id with its names, by group.")
     tables: dict[str, Any]
+    items: dict[str, Any] = Field(description="The equipment that the rulebook lists, by id.")
     commands: list[str]
     events: list[str]
     settings: dict[str, Any] = Field(description="The JSON Schema of the settings.")

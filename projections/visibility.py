@@ -71,6 +71,15 @@ class Gate:
             return {field: sheet[field] for field in Sheet.model_fields if field in sheet}
         return self.presentation.secrets.mask_sheet(self.head, sheet)
 
+    def as_known(self, character: BaseCharacter) -> BaseCharacter | None:
+        """As much of a character as this viewer may reckon with, or None if their numbers are secret."""
+        if self.viewer.is_gm:
+            return character
+        if character.kind != "player" or self.is_non_player(character.id):
+            return None
+        known: BaseCharacter = self.presentation.secrets.mask_character(self.head, character)
+        return known
+
     def view(self, name: str, state: AnyCampaign) -> Json:
         view = self.presentation.views[name](state).as_json()
         return view if self.viewer.is_gm else self.presentation.secrets.mask_view(self.head, name, view)

@@ -22,6 +22,7 @@ from api.http.routes import (
     entries,
     health,
     me,
+    odds,
     sessions,
     statistics,
     systems,
@@ -36,7 +37,21 @@ from api.settings import Settings
 from api.web.site import add_pages
 from ledger.store.tokens import hash_of
 
-_ROUTES = (health, systems, campaigns, transfer, commands, entries, views, sessions, statistics, tokens, me, upkeep)
+_ROUTES = (
+    health,
+    systems,
+    campaigns,
+    transfer,
+    commands,
+    entries,
+    views,
+    odds,
+    sessions,
+    statistics,
+    tokens,
+    me,
+    upkeep,
+)
 # By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
 _SWITCH_INTERVAL = 0.0005
 

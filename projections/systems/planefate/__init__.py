@@ -7,6 +7,7 @@ from ledger.systems.planefate.convictions import Describe
 from projections.presentation import Presentation, words_beside
 from projections.sheet_edits import SheetEdits
 from projections.systems.planefate.narration import is_notable, narrators
+from projections.systems.planefate.odds import chances
 from projections.systems.planefate.scene import scene
 from projections.systems.planefate.sheet import FateSheet, sheet
 from projections.systems.planefate.tables import tables
@@ -20,6 +21,7 @@ PRESENTATION = Presentation(
     sheet_models=[FateSheet],
     views={"party": party, "scene": scene},
     tables=tables,
+    chances=chances,
     narrators=narrators,
     secrets=SheetEdits(Describe, GainAspect, LoseAspect, RaiseAttribute),
     is_notable=is_notable,
