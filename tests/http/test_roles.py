@@ -11,6 +11,7 @@ ROLES = ("admin", "gm", "player", "reader")
 ADMIN, GM, PLAYER, ANYONE = ROLES[:1], ROLES[:2], ROLES[:3], ROLES
 CAMPAIGN = "/v1/campaigns/{campaign_id}"
 NOTE = {"type": "note", "text": "Hello"}
+A_TEST = {"skill": "melee", "difficulty": 4}
 
 # The method and path; who may; the status that they get; and what else the request needs.
 ROUTES = [
@@ -32,9 +33,10 @@ ROUTES = [
     ("GET", f"{CAMPAIGN}/characters", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/characters/{{character_id}}", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/characters/{{character_id}}/history", ANYONE, 200, {"params": {"field": "xp"}}),
+    ("GET", f"{CAMPAIGN}/characters/{{character_id}}/odds", ANYONE, 200, {"params": A_TEST}),
     ("GET", f"{CAMPAIGN}/party", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/social", ANYONE, 200, {}),
-    ("GET", f"{CAMPAIGN}/scene", ANYONE, 404, {}),
+    ("GET", f"{CAMPAIGN}/scene", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/diff", ANYONE, 200, {"params": {"from": 1}}),
     ("GET", f"{CAMPAIGN}/sessions", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/sessions/{{number}}", ANYONE, 200, {}),

@@ -7,8 +7,9 @@ from ledger.core.refusals import Refusal
 from ledger.core.shared import cast as shared
 from ledger.systems.caerbannog.afflictions import FAMILY_OF, Condition
 from ledger.systems.caerbannog.character import CRISIS_OF, POOL_OF, RESOURCES, Character
-from ledger.systems.caerbannog.conditions import ConditionEnded
-from ledger.systems.caerbannog.damage import CharacterDied, CrisisBegan
+from ledger.systems.caerbannog.conditions import ConditionEnded, settle_load
+from ledger.systems.caerbannog.damage import CharacterDied, CrisisBegan, reach_zero
+from ledger.systems.caerbannog.equipment.inventory import held_item, make_way_for
 from ledger.systems.caerbannog.healing import revive
 from ledger.systems.caerbannog.social import CapChanged
 from ledger.systems.caerbannog.state import Game, rules
@@ -19,7 +20,11 @@ def adjust(game: Game, command: shared.Adjust) -> None:
     before = game.state.character(command.character)
     value: Any = command.value
     match split_path(command.field):
-        case ("social", resource, "max") if resource in RESOURCES and type(value) is int and value >= 0:
+        case ("items", item, field):
+            held_item(before, item)
+            if field == "equipped" and value is True and not before.opponent:
+                make_way_for(game, before.id, item)
+        case ("social", resource, "max") if resource in RESOURCES and _is_a_cap(value) and not before.opponent:
             if amount := value - before.social[resource].max:
                 game.emit(CapChanged(character=before.id, resource=resource, amount=amount, cause="adjusted"))
         case ("conditions", condition) if condition in FAMILY_OF:
@@ -27,7 +32,13 @@ def adjust(game: Game, command: shared.Adjust) -> None:
         case ("crisis", crisis, _) if crisis not in before.crisis:
             raise Refusal("not_in_crisis", character=before.id, status=before.status)
     shared.adjust(game, command)
-    _follow_the_pools(game, before)
+    if not before.opponent:
+        _follow_the_pools(game, before)
+    settle_load(game, before.id)
+
+
+def _is_a_cap(value: Any) -> bool:
+    return type(value) is int and value >= 0
 
 
 def _make_room(game: Game, character: Character, condition: Condition, command: shared.Adjust) -> shared.Adjust:
@@ -52,5 +63,7 @@ def _follow_the_pools(game: Game, before: Character) -> None:
         was, now = before.health[pool].current, after.health[pool].current
         if now > was:
             revive(game, after.id, pool)
+        elif was and not now and game.state.settings.health == "threat":
+            reach_zero(game, after.id, kind)
         elif was and not now:
             game.emit(CrisisBegan(character=after.id, crisis=CRISIS_OF[kind]))

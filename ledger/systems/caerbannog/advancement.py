@@ -10,6 +10,7 @@ from ledger.core.refusals import Refusal, must_fit
 from ledger.core.shared import sessions
 from ledger.core.text import folded
 from ledger.systems.caerbannog.character import Advancement, Character
+from ledger.systems.caerbannog.conditions import settle_load
 from ledger.systems.caerbannog.skills import PROFESSIONS, TOP_LEVEL, Trainable
 from ledger.systems.caerbannog.state import Game, rules
 
@@ -120,6 +121,7 @@ def advance(game: Game, command: Advance) -> None:
     if command.skill:
         _check_next_level(game, character, command.skill)
         game.emit(SkillRaised(character=character.id, skill=command.skill))
+        settle_load(game, character.id)
     elif command.ability:
         game.emit(AbilityGained(character=character.id, name=_new(character, command.ability, character.abilities)))
     elif command.trait:

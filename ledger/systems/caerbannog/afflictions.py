@@ -9,11 +9,12 @@ Condition = Literal[
     "dazed", "stunned", "slowed", "immobilised", "confused", "shaken", "inattentive", "distracted",
     "afraid", "terrified", "frenzied", "deranged", "wound", "breakdown",
 ]  # fmt: skip
-Effect = Literal[
+NamedEffect = Literal[
     "diseased", "disoriented", "unconscious", "blinded", "paralysed", "burning", "asleep", "poisoned", "fatigued",
     "bleeding",
 ]  # fmt: skip
-Affliction = Literal[Condition, Effect]
+Effect = Literal[NamedEffect, "laden"]  # which only a load gives and takes
+Affliction = Literal[Condition, NamedEffect]
 Moment = Literal["turn_start", "turn_end", "rest"]
 
 
@@ -65,4 +66,5 @@ PRESETS: dict[Effect, Preset] = {
     "poisoned": Preset(("weakened",), "resistance"),
     "fatigued": Preset(("weakened", "slowed"), None, None, (*IN_CATEGORY["physical"], *IN_CATEGORY["practical"])),
     "bleeding": Preset(("hurt",), "resistance"),
+    "laden": Preset(("encumbered",), None, None),
 }

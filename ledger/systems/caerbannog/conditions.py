@@ -78,6 +78,7 @@ def condition_ended(character: Character, event: ConditionEnded) -> Character:
     family = FAMILY_OF[event.condition]
     return character.but(
         conditions=_others(character, event.condition),
+        turns_under={held: turns for held, turns in character.turns_under.items() if held != event.condition},
         causes=tuple(cause for cause in character.causes if FAMILY_OF[cause.condition] is not family),
         tests_due=tuple(due for due in character.tests_due if FAMILY_OF[due] is not family),
     )
@@ -90,7 +91,8 @@ def effect_ended(character: Character, event: EffectEnded) -> Character:
     causes = tuple(cause for cause in character.causes if cause.effect != event.effect)
     still_due = {FAMILY_OF[cause.condition].basic for cause in causes if cause.resist_at == "rest"}
     tests_due = tuple(due for due in character.tests_due if due in still_due or due == "breakdown")
-    return character.but(conditions=conditions, causes=causes, tests_due=tests_due)
+    turns_under = {held: turns for held, turns in character.turns_under.items() if held in conditions}
+    return character.but(conditions=conditions, causes=causes, tests_due=tests_due, turns_under=turns_under)
 
 
 def _others(character: Character, *conditions: Condition) -> dict[Condition, int]:
@@ -125,6 +127,8 @@ class RemoveCondition(Command):
 @rules.decider
 def apply_condition(game: Game, command: ApplyCondition) -> None:
     character = game.living(command.character)
+    if command.condition in LASTING_HARM.values() and game.state.settings.health == "threat":
+        raise Refusal("not_in_this_edition", condition=command.condition)
     causes = causes_for(command.condition, command.strength, command.source)
     for cause in causes:
         resist_with = tuple(dict.fromkeys(command.resist_with)) or cause.resist_with
@@ -139,6 +143,7 @@ def remove_condition(game: Game, command: RemoveCondition) -> None:
         end_effect(game, character.id, command.condition)
     else:
         game.emit(ConditionEnded(character=character.id, condition=held[0]))
+        settle_load(game, character.id)
 
 
 def causes_for(affliction: Affliction, strength: int, source: str | None = None) -> list[Cause]:
@@ -194,9 +199,23 @@ def held_as(character: Character, affliction: Affliction) -> list[Condition]:
         named = [cause.condition for cause in character.causes if cause.effect == affliction]
     else:
         named = [cast(Condition, affliction)]
-    if held := _variants_held(character, named):
-        return held
-    raise Refusal("condition_not_held", character=character.id, condition=affliction)
+    held = _variants_held(character, named)
+    if not held:
+        raise Refusal("condition_not_held", character=character.id, condition=affliction)
+    if [cause.effect for cause in character.causes_of(held[0])] == ["laden"]:
+        raise Refusal("load_must_drop", character=character.id, carried=character.carried, limit=character.load_limit)
+    return held
+
+
+def settle_load(game: Game, character_id: str) -> None:
+    """After any change to what a character carries, or can carry."""
+    character = game.state.character(character_id)
+    carried, limit = character.carried, character.load_limit
+    due: Condition | None = "overloaded" if carried > 2 * limit else "encumbered" if carried > limit else None
+    if due != next((cause.condition for cause in character.causes if cause.effect == "laden"), None):
+        end_effect(game, character_id, "laden")
+        if due:
+            afflict(game, character_id, Cause(condition=due, strength=1, effect="laden"))
 
 
 def _variants_held(character: Character, conditions: Iterable[Condition]) -> list[Condition]:
@@ -213,7 +232,8 @@ def disadvantages_from_conditions(character: Character, skill: str) -> int:
 
 
 def require_awake(game: Game, character: Character) -> None:
-    if character.status != "active":
+    """The dying are awake for their one last test."""
+    if character.status not in ("active", "dying"):
         game.object_to("not_active", character=character.id, status=character.status)
 
 

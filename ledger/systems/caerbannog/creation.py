@@ -15,11 +15,10 @@ from ledger.systems.caerbannog.character import (
     Character,
     Health,
     HealthPool,
-    Money,
-    Proficiency,
     Resource,
     Social,
 )
+from ledger.systems.caerbannog.gear import Money, Proficiency
 from ledger.systems.caerbannog.skills import TOP_LEVEL, Category, Defence, Level, Profession, Skill, Trainable
 from ledger.systems.caerbannog.state import Game, State, rules
 

@@ -35,7 +35,7 @@ def crisis_tested(character: Character, event: CrisisTested) -> Character:
     must_fit(event.crisis in character.crisis)
     so_far = character.crisis[event.crisis]
     counted = Crisis().but(passes=so_far.passes + event.passed, failures=so_far.failures + (not event.passed))
-    return character.but(crisis=character.crisis | {event.crisis: counted})
+    return character.but(crisis=character.crisis | {event.crisis: counted}).having_tested(event.crisis)
 
 
 @rules.character_evolver

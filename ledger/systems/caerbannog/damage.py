@@ -11,12 +11,15 @@ from ledger.systems.caerbannog.afflictions import LASTING_HARM
 from ledger.systems.caerbannog.character import (
     CRISIS_OF,
     KIND_OF,
+    MORTAL_THREAT,
     POOL_OF,
+    AnyPool,
     Cause,
     Character,
     Crisis,
     CrisisName,
     HealthPool,
+    Severity,
 )
 from ledger.systems.caerbannog.conditions import afflict, end_effect
 from ledger.systems.caerbannog.skills import Kind
@@ -24,11 +27,13 @@ from ledger.systems.caerbannog.state import Game, State, rules
 
 DamageKind = Literal["physical", "mental", "vitality"]
 
+INJURY_AT_THREAT: tuple[Severity, ...] = ("light", "heavy")
+
 
 class DamageTaken(Event):
     type: Literal["caerbannog.damage_taken"] = "caerbannog.damage_taken"
     character: CharacterId
-    pool: HealthPool
+    pool: AnyPool
     amount: int
     overflow: int
 
@@ -42,13 +47,30 @@ class CrisisBegan(Event):
 class CharacterDied(Event):
     type: Literal["caerbannog.character_died"] = "caerbannog.character_died"
     character: CharacterId
-    cause: Literal["massive_damage", "agony", "no_maximum"]
+    cause: Literal["massive_damage", "agony", "no_maximum", "last_test"]
+
+
+class PoolDepleted(Event):
+    """Under `health: threat`. With no `injury` to choose, the character is dying."""
+
+    type: Literal["caerbannog.pool_depleted"] = "caerbannog.pool_depleted"
+    character: CharacterId
+    pool: HealthPool
+    injury: Severity | None
+
+
+@rules.fact
+class OpponentDefeated(Event):
+    type: Literal["caerbannog.opponent_defeated"] = "caerbannog.opponent_defeated"
+    character: CharacterId
 
 
 @rules.evolver
 def damage_taken(state: State, event: DamageTaken) -> State:
     character = state.character(event.character).with_pool(event.pool, -event.amount)
-    must_fit(event.overflow == 0 or character.health[event.pool].current == 0)
+    must_fit(event.overflow == 0 or character.pool(event.pool).current == 0)
+    if character.opponent:
+        return state.with_character(character)
     crises = character.crisis
     if event.pool != "vitality" and (name := CRISIS_OF[KIND_OF[event.pool]]) in crises:
         crises = crises | {name: crises[name].but(damage=crises[name].damage + event.overflow)}
@@ -60,7 +82,17 @@ def crisis_began(character: Character, event: CrisisBegan) -> Character:
     pool = POOL_OF[KIND_OF[event.crisis]]
     must_fit(character.health[pool].current == 0)
     knocked_out = tuple(each for each in character.knocked_out if each != pool)
-    return character.but(crisis=character.crisis | {event.crisis: Crisis()}, knocked_out=knocked_out)
+    eliminated = tuple(each for each in character.eliminated if each != pool)
+    crises = character.crisis | {event.crisis: Crisis()}
+    return character.but(crisis=crises, knocked_out=knocked_out, eliminated=eliminated)
+
+
+@rules.character_evolver
+def pool_depleted(character: Character, event: PoolDepleted) -> Character:
+    must_fit(character.health[event.pool].current == 0)
+    if event.injury is None:
+        return character.with_status("dying")
+    return character.but(depleted=character.depleted | {event.pool: event.injury})
 
 
 @rules.character_evolver
@@ -91,19 +123,21 @@ class Damage(Command):
 def damage(game: Game, command: Damage) -> None:
     if command.split and command.kind != "vitality":
         raise Refusal("split_is_for_vitality")
+    if command.split and game.living(command.character).opponent:
+        raise Refusal("opponent_has_one_pool", id=command.character)
     deal_damage(game, game.living(command.character).id, command.kind, command.amount, command.split)
 
 
 def deal_damage(game: Game, character_id: str, kind: DamageKind, amount: int, split: Split | None = None) -> None:
     character = game.state.character(character_id)
-    if amount < 1:
+    if amount < 1 or character.gone:
         return
     if "branded" in character.conditions:
         amount *= 2
     elif "marked" in character.conditions:
         amount += 1
-    if kind != "vitality":
-        _hit(game, character_id, kind, amount)
+    if kind != "vitality" or character.opponent:
+        _hit(game, character_id, "mental" if kind == "mental" else "physical", amount)
     elif overflow := _lower(game, character, "vitality", amount):
         for spilled_kind, points in _spill(character, overflow, split or Split()).items():
             if points and not game.state.character(character_id).gone:
@@ -114,7 +148,13 @@ def reach_zero(game: Game, character_id: str, kind: Kind, overflow: int = 0) -> 
     """The pool is empty, by a hit that had `overflow` left over, or by spending."""
     character = game.state.character(character_id)
     harm = LASTING_HARM[kind]
-    if overflow >= max(1, character.health[POOL_OF[kind]].max - character.conditions.get(harm, 0)):
+    if character.opponent:
+        game.emit(OpponentDefeated(character=character.id))
+    elif game.state.settings.health == "threat":
+        if not character.dying:
+            injury: Severity | None = INJURY_AT_THREAT[character.threat] if character.threat < MORTAL_THREAT else None
+            game.emit(PoolDepleted(character=character.id, pool=POOL_OF[kind], injury=injury))
+    elif overflow >= max(1, character.health[POOL_OF[kind]].max - character.conditions.get(harm, 0)):
         game.emit(CharacterDied(character=character.id, cause="massive_damage"))
     elif CRISIS_OF[kind] not in character.crisis:
         game.emit(CrisisBegan(character=character.id, crisis=CRISIS_OF[kind]))
@@ -122,17 +162,19 @@ def reach_zero(game: Game, character_id: str, kind: Kind, overflow: int = 0) -> 
 
 
 def _hit(game: Game, character_id: str, kind: Kind, amount: int) -> None:
-    character, pool = game.state.character(character_id), POOL_OF[kind]
-    overflow = _lower(game, character, pool, amount)
-    if amount >= character.health[pool].current:
+    character = game.state.character(character_id)
+    left = character.pool(character.pool_for(kind)).current
+    overflow = _lower(game, character, character.pool_for(kind), amount)
+    # With Threat the overflow is lost, so a pool that is already empty has nothing more to suffer.
+    if amount >= left and (left or game.state.settings.health == "agony"):
         reach_zero(game, character_id, kind, overflow)
     if kind == "physical" and not game.state.character(character_id).gone:
         end_effect(game, character_id, "asleep")
 
 
-def _lower(game: Game, character: Character, pool: HealthPool, amount: int) -> int:
+def _lower(game: Game, character: Character, pool: AnyPool, amount: int) -> int:
     """Returns what the pool could not hold."""
-    lost = min(amount, character.health[pool].current)
+    lost = min(amount, character.pool(pool).current)
     game.emit(DamageTaken(character=character.id, pool=pool, amount=lost, overflow=amount - lost))
     return amount - lost
 

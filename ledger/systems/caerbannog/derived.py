@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-from ledger.systems.caerbannog.character import Character
+from ledger.systems.caerbannog.character import Character, Readiness
 from ledger.systems.caerbannog.skills import IN_CATEGORY
 
-Readiness = Literal["surprised", "standard", "improved"]
 Lifestyle = Literal["destitute", "modest", "burgher", "noble", "aristocrat"]
 
 INITIATIVE_CHANGE: dict[Readiness, int] = {"surprised": -5, "standard": 0, "improved": 5}
@@ -16,6 +15,8 @@ _QUICK_SKILLS = frozenset((*IN_CATEGORY["combat"], *IN_CATEGORY["social"]))
 
 
 def standard_initiative(character: Character) -> int:
+    if character.opponent:
+        return character.opponent.initiative
     skills = character.skills
     return (
         max(character.defences.values(), default=0)

@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.core.fields import Amount, CharacterId
 from ledger.core.messages import Command, Event
 from ledger.core.refusals import Refusal, must_fit
-from ledger.systems.caerbannog.character import CRISIS_OF, KIND_OF, POOL_OF, Character, CrisisName, HealthPool
+from ledger.systems.caerbannog.character import CRISIS_OF, KIND_OF, POOL_OF, AnyPool, Character, CrisisName, HealthPool
 from ledger.systems.caerbannog.conditions import end_effect
 from ledger.systems.caerbannog.damage import Split
 from ledger.systems.caerbannog.state import Game, rules
@@ -18,7 +18,7 @@ class Healed(Event):
 
     type: Literal["caerbannog.healed"] = "caerbannog.healed"
     character: CharacterId
-    pool: HealthPool
+    pool: AnyPool
     amount: int
     cost: int
 
@@ -54,7 +54,10 @@ def crisis_ended(character: Character, event: CrisisEnded) -> Character:
 
 @rules.character_evolver
 def came_round(character: Character, event: CameRound) -> Character:
-    return character.but(knocked_out=tuple(pool for pool in character.knocked_out if pool != event.pool))
+    return character.but(
+        knocked_out=tuple(pool for pool in character.knocked_out if pool != event.pool),
+        eliminated=tuple(pool for pool in character.eliminated if pool != event.pool),
+    )
 
 
 class Heal(Command):
@@ -62,7 +65,7 @@ class Heal(Command):
 
     type: Literal["caerbannog.heal"]
     character: CharacterId
-    pool: HealthPool
+    pool: AnyPool = Field(description="`stamina` is a simplified opponent's, and costs nothing.")
     amount: Amount
     regenerate: bool = Field(False, description="It costs no Vitality. Vitality itself can only be regenerated.")
 
@@ -72,7 +75,11 @@ class Heal(Command):
 @rules.decider
 def heal(game: Game, command: Heal) -> None:
     character = game.living(command.character)
-    if not command.regenerate:
+    if (command.pool == "stamina") != bool(character.opponent):
+        raise Refusal("opponent_has_one_pool" if character.opponent else "not_an_opponent", id=character.id)
+    if character.dying:
+        raise Refusal("past_saving", id=character.id)
+    if not command.regenerate and not character.opponent:
         if command.pool == "vitality":
             raise Refusal("vitality_only_regenerates")
         require_vitality(character)
@@ -80,16 +87,18 @@ def heal(game: Game, command: Heal) -> None:
 
 
 def require_vitality(character: Character) -> None:
-    if character.health.vitality.current == 0:
+    if character.health.vitality.current == 0 and not character.opponent:
         raise Refusal("no_vitality", character=character.id)
 
 
-def restore(game: Game, character_id: str, pool: HealthPool, amount: int, *, free: bool = False) -> None:
-    health = game.state.character(character_id).health
-    amount = min(amount, health[pool].missing, amount if free else health.vitality.current)
-    if amount > 0:
+def restore(game: Game, character_id: str, pool: AnyPool, amount: int, *, free: bool = False) -> None:
+    character = game.state.character(character_id)
+    if character.opponent:
+        pool, free = "stamina", True
+    amount = min(amount, character.pool(pool).missing, amount if free else character.health.vitality.current)
+    if amount > 0 and not (character.gone or character.dying):
         game.emit(Healed(character=character_id, pool=pool, amount=amount, cost=0 if free else amount))
-        revive(game, character_id, pool)
+        revive(game, character_id, "endurance" if pool == "stamina" else pool)
 
 
 def restore_as_asked(game: Game, character_id: str, asked: Split) -> None:
@@ -107,7 +116,7 @@ def revive(game: Game, character_id: str, pool: HealthPool) -> None:
     character = game.state.character(character_id)
     if pool != "vitality" and (crisis := CRISIS_OF[KIND_OF[pool]]) in character.crisis:
         game.emit(CrisisEnded(character=character_id, crisis=crisis, outcome="recovered"))
-    if pool in character.knocked_out:
+    if pool in character.knocked_out + character.eliminated:
         game.emit(CameRound(character=character_id, pool=pool))
     if pool == "endurance":
         end_effect(game, character_id, "unconscious")

@@ -82,6 +82,11 @@ def award_progress(game: Game, command: AwardProgress) -> None:
     game.emit(ProgressAwarded(character=command.character, reason=reason, amount=amount))
 
 
+def award(game: Game, reason: Reason) -> None:
+    """The party's points for what a rule has just settled."""
+    game.emit(ProgressAwarded(character=None, reason=reason, amount=POINTS[reason]))
+
+
 def xp_if_rested(state: State) -> dict[str, int]:
     party = state.party()
     if state.settings.advancement == "sessions":

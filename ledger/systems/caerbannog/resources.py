@@ -25,6 +25,12 @@ class MomentumGained(Event):
     amount: int
 
 
+class MomentumLost(Event):
+    type: Literal["caerbannog.momentum_lost"] = "caerbannog.momentum_lost"
+    character: CharacterId
+    amount: int
+
+
 @rules.character_evolver
 def resource_spent(character: Character, event: ResourceSpent) -> Character:
     match event.resource:
@@ -40,6 +46,12 @@ def resource_spent(character: Character, event: ResourceSpent) -> Character:
 @rules.character_evolver
 def momentum_gained(character: Character, event: MomentumGained) -> Character:
     return character.but(momentum=character.momentum + event.amount)
+
+
+@rules.character_evolver
+def momentum_lost(character: Character, event: MomentumLost) -> Character:
+    must_fit(event.amount <= character.momentum)
+    return character.but(momentum=character.momentum - event.amount)
 
 
 class Spend(Command):
@@ -75,6 +87,12 @@ def spend(game: Game, command: Spend) -> None:
 @rules.decider
 def gain_momentum(game: Game, command: GainMomentum) -> None:
     game.emit(MomentumGained(character=game.living(command.character).id, amount=command.amount))
+
+
+def set_momentum(game: Game, character_id: str, wanted: int) -> None:
+    change = wanted - game.state.character(character_id).momentum
+    if change:
+        game.emit((MomentumGained if change > 0 else MomentumLost)(character=character_id, amount=abs(change)))
 
 
 def price_of(character: Character, resource: Spendable, amount: int) -> int:

@@ -16,7 +16,9 @@ from ledger.systems.caerbannog.conditions import end_effect
 from ledger.systems.caerbannog.damage import Split
 from ledger.systems.caerbannog.healing import restore, restore_as_asked
 from ledger.systems.caerbannog.progress import perks_earned, xp_if_rested
+from ledger.systems.caerbannog.skills import Trainable
 from ledger.systems.caerbannog.state import Game, State, rules
+from ledger.systems.caerbannog.threat import sleep_off_threat
 
 HOUR = 60
 BREATHER_WITHIN = HOUR
@@ -110,6 +112,7 @@ class Rest(Command):
     heal: FewBy[CharacterId, Split] = Field(
         {}, description="With `rest_healing: from_vitality`, what each heals. By default, all that Vitality allows."
     )
+    scars: FewBy[CharacterId, Trainable] = Field({}, description="The scarred skill of each survivor at Threat 2.")
     absent: Few[CharacterId] = Field([], description="Members who do not rest. They still share in the XP.")
     hours: int | None = Field(None, ge=1, le=1000, description="How far the game clock moves. With `track_time`, 8.")
 
@@ -119,7 +122,7 @@ class Rest(Command):
 @rules.decider
 def breather(game: Game, command: Breather) -> None:
     character = game.living(command.character)
-    if character.crisis:
+    if character.in_crisis:
         game.object_to("breather_in_crisis", character=character.id, status=character.status)
     if character.strained_at is None:
         game.object_to("breather_not_earned", character=character.id)
@@ -151,18 +154,22 @@ def rest(game: Game, command: Rest) -> None:
             game.emit(PerksGranted(character=member.id, perks=perks))
     for member_id in resting:
         _recover(game, member_id, command.heal.get(member_id))
+        sleep_off_threat(game, member_id, command.scars.get(member_id))
 
 
 def _check_rest(game: Game, command: Rest, resting: list[str]) -> None:
+    world = game.state.world
+    if world.combat or (world.challenge and not world.challenge.outcome):
+        raise Refusal("rest_in_combat" if world.combat else "rest_in_challenge")
     for member in game.state.party():
-        if member.crisis:
+        if member.in_crisis:
             raise Refusal("rest_in_crisis", character=member.id, status=member.status)
-    for named in (*command.absent, *command.heal):
+    for named in (*command.absent, *command.heal, *command.scars):
         if not game.living(named).in_party:
             raise Refusal("not_in_party", id=named)
     if command.heal and game.state.settings.rest_healing == "full":
         raise Refusal("rest_heals_fully")
-    for named in command.heal:
+    for named in (*command.heal, *command.scars):
         if named not in resting:
             raise Refusal("absent_cannot_heal", id=named)
 

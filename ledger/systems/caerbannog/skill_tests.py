@@ -1,7 +1,6 @@
 """Tests: two dice and a bonus, halved."""
 
-from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -10,14 +9,24 @@ from ledger.core.fields import CharacterId, Count, Faces, Modifier
 from ledger.core.messages import Command, Event, Input, Part
 from ledger.core.refusals import Refusal, must_fit
 from ledger.systems.caerbannog.character import Character, Perk
-from ledger.systems.caerbannog.conditions import disadvantages_from_conditions, require_action
-from ledger.systems.caerbannog.resources import ResourceSpent, price_of
-from ledger.systems.caerbannog.skills import DIE_OF_LEVEL, PROFESSIONS, Testable
+from ledger.systems.caerbannog.conditions import require_action
+from ledger.systems.caerbannog.damage import CharacterDied
+from ledger.systems.caerbannog.resources import MomentumGained, ResourceSpent, price_of
+from ledger.systems.caerbannog.scoring import (
+    NO_EDGE,
+    PERK_DIE,
+    SCAR_DIE,
+    Critical,
+    Edge,
+    critical_of,
+    kept_and_dropped,
+    spare_beats_the_mean,
+    with_the_sheet,
+)
+from ledger.systems.caerbannog.skills import DIE_OF_LEVEL, KIND_OF_DEFENCE, PROFESSIONS, Testable
 from ledger.systems.caerbannog.state import Game, rules
 
-Critical = Literal["success", "failure"]
-
-PERK_DIE = {"d6": 6, "d10": 10}
+TYPICAL_DIFFICULTY = 4
 # The purposes that dice are recorded under.
 FIRST_TEST, SECOND_TEST = "test", "opposing_test"
 
@@ -37,6 +46,8 @@ class TestRolled(Event):
     critical: Critical | None
     critical_die: int | None
     perk_die: int | None
+    scar_die: int | None = None
+    extra_successes: int = 0
     momentum: int
     helper: CharacterId | None
     successes: int
@@ -53,6 +64,21 @@ class OpposedTestSettled(Event):
     winner: CharacterId
 
 
+@rules.fact
+class FixedScoreUsed(Event):
+    """A simplified opponent did not roll. The number is left out, since players may read the entry."""
+
+    type: Literal["caerbannog.fixed_score_used"] = "caerbannog.fixed_score_used"
+    character: CharacterId
+    skill: str
+    passed: bool | None
+
+
+class FullDefenceTested(Event):
+    type: Literal["caerbannog.full_defence_tested"] = "caerbannog.full_defence_tested"
+    character: CharacterId
+
+
 class PerkUsed(Event):
     type: Literal["caerbannog.perk_used"] = "caerbannog.perk_used"
     character: CharacterId
@@ -65,9 +91,27 @@ def perk_used(character: Character, event: PerkUsed) -> Character:
     return character.but(perks=tuple(perk for perk in character.perks if perk != event.perk))
 
 
+@rules.character_evolver
+def full_defence_tested(character: Character, event: FullDefenceTested) -> Character:
+    return character.with_stance(full_defence="tested")
+
+
+class Score(NamedTuple):
+    """What a test came to, whether or not dice were rolled."""
+
+    successes: int
+    passed: bool | None = None
+    rolled: TestRolled | None = None
+
+    @property
+    def fumbled(self) -> bool:
+        return self.rolled is not None and self.rolled.critical == "failure"
+
+
 class TableDice(Input):
     dice: Faces | None = Field(None, description="The table's faces: two, or three with an advantage or disadvantage.")
     critical_die: Modifier | None = Field(None, description="The extra die of a critical success.")
+    scar_die: Modifier | None = Field(None, description="The d6 that a scar on this skill subtracts.")
     perk_die: Modifier | None = None
 
 
@@ -138,60 +182,56 @@ def opposed_test(game: Game, command: OpposedTest) -> None:
 
 
 def roll_test(
-    game: Game, test: Attempt, skill: str, *, difficulty: int | None = None, purpose: str = FIRST_TEST
-) -> TestRolled:
+    game: Game,
+    test: Attempt,
+    skill: str,
+    *,
+    difficulty: int | None = None,
+    edge: Edge = NO_EDGE,
+    purpose: str = FIRST_TEST,
+) -> Score:
+    """`edge` is what the calling rule adds, on top of the command's and the sheet's."""
     character = game.living(test.character)
-    _check_test(game, character, test, skill)
+    if character.opponent and skill in KIND_OF_DEFENCE:
+        return fixed_score(game, test, skill, f"{KIND_OF_DEFENCE[skill]}_defence", difficulty)
+    check_test(game, character, test, skill)
     momentum_cost = price_of(character, "momentum", test.momentum) if test.momentum else 0
-    roll = game.dice.roll(_throw(character, test, skill, purpose))
-    kept, dropped = kept_and_dropped(roll.faces, roll.drop)
-    critical: Critical | None = "failure" if kept == [1, 1] else "success" if kept == [roll.sides] * 2 else None
-    failed = critical == "failure"
-    critical_die = _critical_die(game, test, roll, dropped) if critical == "success" else None
-    perk_die = _extra_die(game, test, roll, "perk_die", PERK_DIE[test.perk]) if test.perk and not failed else None
-    bonus = character.bonus(skill) + test.bonus
-    successes = 0 if failed else (sum(kept) + bonus + (critical_die or 0) + (perk_die or 0)) // 2 + test.momentum
-    rolled = TestRolled(
-        character=character.id,
-        skill=skill,
-        sides=int(roll.sides),
-        dice=roll.faces,
-        drop=roll.drop,
-        source=roll.source,
-        bonus=bonus,
-        critical=critical,
-        critical_die=critical_die,
-        perk_die=perk_die,
-        momentum=0 if failed else test.momentum,
-        helper=test.helper,
-        successes=successes,
-        difficulty=difficulty,
-        passed=None if difficulty is None else successes >= difficulty,
-    )
-    game.emit(rolled)
+    edge = edge.plus(test.advantages + bool(test.helper) - test.disadvantages, test.bonus)
+    rolled = _roll(game, test, skill, with_the_sheet(character, skill, edge), purpose)
+    passed = None if difficulty is None else rolled.successes >= difficulty
+    game.emit(rolled := rolled.but(difficulty=difficulty, passed=passed))
     if rolled.momentum:
         game.emit(ResourceSpent(character=character.id, resource="momentum", amount=momentum_cost))
-    if test.perk and perk_die:
+    if test.perk and rolled.perk_die:
         game.emit(PerkUsed(character=character.id, perk=test.perk))
-    return rolled
+    _after_the_roll(game, character, rolled)
+    return Score(rolled.successes, passed, rolled)
 
 
-def kept_and_dropped(faces: Sequence[int], drop: Drop | None) -> tuple[list[int], int | None]:
-    if drop is None:
-        return list(faces), None
-    kept, dropped = list(faces), min(faces) if drop == "lowest" else max(faces)
-    kept.remove(dropped)
-    return kept, dropped
+def fixed_score(game: Game, test: Attempt, skill: str, number: str, difficulty: int | None = None) -> Score:
+    """One of a simplified opponent's numbers, by its name, in place of a roll."""
+    if given := [field for field in Attempt.model_fields if field != "character" and getattr(test, field)]:
+        raise Refusal("opponent_does_not_roll", id=test.character, fields=given)
+    character = game.living(test.character)
+    successes: int = getattr(character.opponent, number)
+    passed = None if difficulty is None else successes >= difficulty
+    game.emit(FixedScoreUsed(character=character.id, skill=skill, passed=passed))
+    return Score(successes, passed)
 
 
-def _check_test(game: Game, character: Character, test: Attempt, skill: str) -> None:
-    level = character.level(skill)
-    if level == 0 and skill in PROFESSIONS:
+def check_skill(character: Character, skill: str, perk: str | None, momentum: int) -> None:
+    if character.level(skill) == 0 and skill in PROFESSIONS:
         raise Refusal("profession_not_held", character=character.id, skill=skill)
-    if test.perk and test.perk not in character.perks:
-        raise Refusal("perk_not_held", character=character.id, perk=test.perk)
+    if perk and perk not in character.perks:
+        raise Refusal("perk_not_held", character=character.id, perk=perk)
+    if momentum and character.injuries_to(skill, "light"):
+        raise Refusal("injury_bars_momentum", character=character.id, skill=skill)
+
+
+def check_test(game: Game, character: Character, test: Attempt, skill: str) -> None:
+    check_skill(character, skill, test.perk, test.momentum)
     if test.helper:
-        helper = game.living(test.helper)
+        helper, level = game.living(test.helper), character.level(skill)
         if helper.id == character.id:
             raise Refusal("helps_self", id=helper.id)
         if helper.level(skill) < level:
@@ -199,31 +239,78 @@ def _check_test(game: Game, character: Character, test: Attempt, skill: str) -> 
         require_action(game, helper)
 
 
-def _throw(character: Character, test: Attempt, skill: str, purpose: str) -> Throw:
-    edge = test.advantages + bool(test.helper) - test.disadvantages - disadvantages_from_conditions(character, skill)
-    drop: Drop | None = "lowest" if edge > 0 else "highest" if edge < 0 else None
-    return Throw(purpose, DIE_OF_LEVEL[character.level(skill)], 3 if drop else 2, drop, character.id, test.dice)
+def _roll(game: Game, test: Attempt, skill: str, edge: Edge, purpose: str) -> TestRolled:
+    character = game.state.character(test.character)
+    sides = DIE_OF_LEVEL[character.level(skill)]
+    roll = _take(game, test, Throw(purpose, sides, 3 if edge.drop else 2, edge.drop, character.id, test.dice))
+    assert roll is not None
+    kept, dropped = kept_and_dropped(roll.faces, roll.drop)
+    scar_die = _extra_die(game, test, roll, "scar_die", SCAR_DIE) if skill in character.scars else None
+    critical = critical_of(kept, int(roll.sides), scar_die)
+    failed = critical == "failure"
+    critical_die = _critical_die(game, test, roll, dropped) if critical == "success" else None
+    perk_die = _extra_die(game, test, roll, "perk_die", PERK_DIE[test.perk]) if test.perk and not failed else None
+    total = sum(kept) + edge.bonus + (critical_die or 0) + (perk_die or 0) - (scar_die or 0)
+    return TestRolled(
+        character=character.id,
+        skill=skill,
+        sides=int(roll.sides),
+        dice=roll.faces,
+        drop=roll.drop,
+        source=roll.source,
+        bonus=edge.bonus,
+        critical=critical,
+        critical_die=critical_die,
+        perk_die=perk_die,
+        scar_die=scar_die,
+        extra_successes=0 if failed else edge.successes,
+        momentum=0 if failed else test.momentum,
+        helper=test.helper,
+        successes=0 if failed else total // 2 + test.momentum + edge.successes,
+        difficulty=None,
+        passed=None,
+    )
+
+
+def _after_the_roll(game: Game, character: Character, rolled: TestRolled) -> None:
+    if character.dying:
+        game.emit(CharacterDied(character=character.id, cause="last_test"))
+        return
+    if rolled.skill in KIND_OF_DEFENCE and character.stance.full_defence == "untested":
+        game.emit(FullDefenceTested(character=character.id))
+    if game.state.settings.health == "threat" and character.fighting and not character.opponent:
+        kept, _ = kept_and_dropped(rolled.dice, rolled.drop)
+        if highest := kept.count(rolled.sides) + (rolled.scar_die == SCAR_DIE):
+            game.emit(MomentumGained(character=character.id, amount=highest))
 
 
 def _critical_die(game: Game, test: Attempt, roll: Roll, dropped: int | None) -> int | None:
     """With an advantage the dropped die may serve: always at the table, and for the server when it beats the mean."""
     sides = int(roll.sides)
     spare = dropped if roll.drop == "lowest" else None
-    serves = spare is not None and (roll.source == "table" or 2 * spare > sides + 1)
+    serves = spare is not None and (roll.source == "table" or spare_beats_the_mean(spare, sides))
     return _extra_die(game, test, roll, "critical_die", sides, optional=serves) or spare
 
 
 def _extra_die(game: Game, test: Attempt, roll: Roll, field: str, sides: int, optional: bool = False) -> int | None:
     face = getattr(test, field)
-    extra = game.dice.take(
-        Throw(
-            f"{roll.purpose}.{field}",
-            sides,
-            by=test.character,
-            given=None if face is None else [face],
-            field=field,
-            at_table=test.dice is not None,
-            optional=optional,
-        )
+    throw = Throw(
+        f"{roll.purpose}.{field}",
+        sides,
+        by=test.character,
+        given=None if face is None else [face],
+        field=field,
+        at_table=test.dice is not None,
+        optional=optional,
     )
+    extra = _take(game, test, throw)
     return extra.faces[0] if extra else None
+
+
+def _take(game: Game, test: Attempt, throw: Throw) -> Roll | None:
+    """The dice of a dying character count as their maximum. They are not recorded as rolled, since luck had no say."""
+    if not game.state.character(test.character).dying:
+        return game.dice.take(throw)
+    faces = (int(throw.sides),) * throw.number
+    source: Source = "server" if test.dice is None else "table"
+    return Roll(purpose=throw.purpose, sides=throw.sides, faces=faces, source=source, drop=throw.drop)

@@ -43,8 +43,10 @@ DEFENCES_OF: dict[Kind, tuple[Defence, ...]] = {
     "physical": ("block", "resistance", "dodge"),
     "mental": ("intuition", "concentration", "composure"),
 }
+KIND_OF_DEFENCE: dict[str, Kind] = {defence: kind for kind, group in DEFENCES_OF.items() for defence in group}
 # What a test of a group's average defence is recorded as.
 AVERAGE_DEFENCE: dict[Kind, str] = {"physical": "physical_defence", "mental": "mental_defence"}
+KIND_OF_DEFENCE |= {average: kind for kind, average in AVERAGE_DEFENCE.items()}
 
 DIE_OF_LEVEL = (4, 6, 8, 10, 12)
 TOP_LEVEL = len(DIE_OF_LEVEL) - 1

@@ -1,20 +1,23 @@
 """What a Caerbannog campaign keeps besides its characters, and the registry that the chapters fill."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ledger.core.decision import Decision
 from ledger.core.messages import Input, Model
 from ledger.core.state import Campaign
 from ledger.core.system import System
 from ledger.systems.caerbannog.character import Character
+from ledger.systems.caerbannog.scene import Challenge, Combat
 
 
 class CaerbannogSettings(Input):
-    health: Literal["agony"] = Field("agony", description="The edition of the Health chapter.")
+    health: Literal["agony", "threat"] = Field("agony", description="The edition of the Health chapter.")
     rest_healing: Literal["full", "from_vitality"] = Field(
-        "full", description="Whether a Rest refills Endurance and Determination free, or heals them from Vitality."
+        "full",
+        description="Whether a Rest refills Endurance and Determination free, or heals them from Vitality, "
+        "as it does by default in a campaign created with `health: threat`.",
     )
     individual_progress: Literal["pooled", "own"] = Field(
         "pooled", description="Whose individual progress points count towards a character's XP."
@@ -25,11 +28,19 @@ class CaerbannogSettings(Input):
     hidden_health: bool = Field(False, description="Only the game master sees health.")
     track_time: bool = Field(False, description="Enforce the rules that need a game clock.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _threat_heals_from_vitality(cls, given: Any) -> Any:
+        revised = isinstance(given, dict) and given.get("health") == "threat"
+        return {"rest_healing": "from_vitality", **given} if revised else given
+
 
 class World(Model):
     progress: int = 0
     rests: int = 0
     rested_at: int | None = None
+    combat: Combat | None = None
+    challenge: Challenge | None = None
 
 
 State = Campaign[Character, World, CaerbannogSettings]

@@ -7,7 +7,7 @@ from ledger.core.messages import Command, Event
 from ledger.core.refusals import Refusal, must_fit
 from ledger.systems.caerbannog.afflictions import FAMILY_OF, LASTING_HARM, Affliction, Condition
 from ledger.systems.caerbannog.character import Character
-from ledger.systems.caerbannog.conditions import ease, held_as, require_action, require_awake
+from ledger.systems.caerbannog.conditions import ease, held_as, require_action, require_awake, settle_load
 from ledger.systems.caerbannog.healing import require_vitality, restore
 from ledger.systems.caerbannog.skill_tests import TestWithDefault, roll_test
 from ledger.systems.caerbannog.skills import AVERAGE_DEFENCE, DEFENCES_OF
@@ -40,7 +40,8 @@ def first_aid_given(character: Character, event: FirstAidGiven) -> Character:
 def condition_tested(character: Character, event: ConditionTested) -> Character:
     if event.condition in LASTING_HARM.values():
         character = character.having_used(event.condition)
-    return character.but(tests_due=tuple(due for due in character.tests_due if due != FAMILY_OF[event.condition].basic))
+    basic = FAMILY_OF[event.condition].basic
+    return character.but(tests_due=tuple(due for due in character.tests_due if due != basic)).having_tested(basic)
 
 
 class Treat(Command):
@@ -120,3 +121,4 @@ def _test_against(game: Game, character: Character, held: list[Condition], test:
     for condition in held:
         game.emit(ConditionTested(character=character.id, condition=condition))
         ease(game, character.id, condition, successes)
+    settle_load(game, character.id)

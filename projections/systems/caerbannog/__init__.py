@@ -2,21 +2,26 @@
 
 from ledger.systems.caerbannog import rules
 from projections.presentation import Presentation, words_beside
+from projections.systems.caerbannog.items import items, with_catalogue_terms
 from projections.systems.caerbannog.narration import is_notable, narrators
+from projections.systems.caerbannog.odds import chances
 from projections.systems.caerbannog.party import party, social
-from projections.systems.caerbannog.secrets import HiddenHealth
-from projections.systems.caerbannog.sheet import CaerbannogSheet, sheet
+from projections.systems.caerbannog.scene import scene
+from projections.systems.caerbannog.secrets import CaerbannogSecrets
+from projections.systems.caerbannog.sheet import CaerbannogSheet, OpponentSheet, sheet
 from projections.systems.caerbannog.tables import tables
 
 PRESENTATION = Presentation(
     rules=rules,
     name="Caerbannog",
-    words=words_beside(__file__),
+    words=with_catalogue_terms(words_beside(__file__)),
     sheet=sheet,
-    sheet_models=[CaerbannogSheet],
-    views={"party": party, "social": social},
+    sheet_models=[CaerbannogSheet, OpponentSheet],
+    views={"party": party, "social": social, "scene": scene},
     tables=tables,
+    items=items,
+    chances=chances,
     narrators=narrators,
-    secrets=HiddenHealth(),
+    secrets=CaerbannogSecrets(),
     is_notable=is_notable,
 )

@@ -1,4 +1,4 @@
-"""The optional rule in which only the game master sees health."""
+"""What players do not see: a non-player character's sheet, and under `hidden_health` the party's health."""
 
 from typing import Any
 
@@ -6,56 +6,88 @@ from ledger.core.canonical import Json
 from ledger.core.messages import Command, Event
 from ledger.core.paths import split_path
 from ledger.core.shared.cast import CharacterAdjusted
-from ledger.systems.caerbannog import creation, crises, damage, healing, rest, treatment
+from ledger.systems.caerbannog import creation, crises, damage, hazards, healing, rest, threat, treatment
 from ledger.systems.caerbannog.afflictions import LASTING_HARM
+from ledger.systems.caerbannog.challenges.simplifications import Simplify
+from ledger.systems.caerbannog.character import Character
+from ledger.systems.caerbannog.combat.attacks import Attack
+from ledger.systems.caerbannog.equipment.kits import TakeStartingKit
+from ledger.systems.caerbannog.equipment.purse import GainMoney
+from ledger.systems.caerbannog.equipment.trade import GainItem
 from ledger.systems.caerbannog.state import State
-from projections.presentation import Secrets
+from projections.sheet_edits import SheetEdits
 
 _HARM = tuple(LASTING_HARM.values())
-# Hidden even when they change nothing, since that would tell of a full pool.
-_HEALTH_COMMANDS = (damage.Damage, healing.Heal, treatment.Treat, crises.CrisisTest, rest.Breather)
+_HEALTH_FIELDS = ("health", "crisis", "threat", "injuries", "scars")
+# Hidden even when they change nothing, since that would tell of a full pool or of a miss.
+_HEALTH_COMMANDS = (
+    *(damage.Damage, healing.Heal, treatment.Treat, crises.CrisisTest, rest.Breather),
+    *(threat.ResolveDepletion, threat.RecoverInjury, hazards.Fall, hazards.Suffocate),
+)
 _HEALTH_EVENTS = (
-    creation.CharacterCreated,
-    damage.DamageTaken,
-    damage.CrisisBegan,
-    healing.Healed,
-    crises.CrisisTested,
-    treatment.FirstAidGiven,
+    *(creation.CharacterCreated, damage.DamageTaken, damage.CrisisBegan, damage.PoolDepleted, healing.Healed),
+    *(crises.CrisisTested, treatment.FirstAidGiven, threat.DepletionResolved, threat.InjuryGained),
+    *(threat.InjuryRecovered, threat.ThreatChanged, threat.ScarGained),
 )
 
 
-class HiddenHealth(Secrets):
+class CaerbannogSecrets(SheetEdits):
+    def __init__(self) -> None:
+        super().__init__(GainItem, GainMoney, TakeStartingKit)
+
     def hides_command(self, head: State, command: Command) -> bool:
-        if not head.settings.hidden_health:
-            return False
-        about_health = isinstance(command, _HEALTH_COMMANDS) or _names_health(command)
-        return isinstance(command, rest.Rest) or (about_health and _about_the_party(head, command))
+        return super().hides_command(head, command) or (head.settings.hidden_health and _touches_health(head, command))
 
     def hides_event(self, head: State, event: Event) -> bool:
         if not head.settings.hidden_health:
             return False
         if isinstance(event, CharacterAdjusted):
             path = split_path(event.field)
-            return path[0] in ("health", "crisis") or path[-1] in _HARM
-        return (isinstance(event, _HEALTH_EVENTS) or _names_health(event)) and _about_the_party(head, event)
+            return path[0] in _HEALTH_FIELDS or path[-1] in _HARM
+        return (isinstance(event, _HEALTH_EVENTS) or _names_health(event)) and _is_player(
+            head, vars(event)["character"]
+        )
 
     def mask_sheet(self, head: State, sheet: Json) -> Json:
         if not head.settings.hidden_health:
             return sheet
-        masks = {
-            "health": None,
-            "crisis": None,
+        masks = dict.fromkeys(_HEALTH_FIELDS) | {
             "conditions": {held: each for held, each in (sheet.get("conditions") or {}).items() if held not in _HARM},
             "reminders": [each for each in sheet.get("reminders") or () if each["condition"] not in _HARM],
             "tests_due": [due for due in sheet.get("tests_due") or () if due not in _HARM],
         }
         return {field: masks.get(field, value) for field, value in sheet.items()}
 
+    def mask_character(self, head: State, character: Character) -> Character:
+        return character.but(injuries=(), scars=()) if head.settings.hidden_health else character
 
-def _names_health(message: Command | Event) -> bool:
+    def mask_view(self, head: State, name: str, view: Json) -> Json:
+        return view | {"due": [due for due in view["due"] if _may_see(head, due)]} if name == "scene" else view
+
+
+def _may_see(head: State, due: Json) -> bool:
+    if due["command"] == "challenge_test":
+        return True
+    about_health = due["command"] != "resist_condition" or due["about"] in _HARM
+    return _is_player(head, due["character"]) and not (about_health and head.settings.hidden_health)
+
+
+def _touches_health(head: State, command: Command) -> bool:
+    match command:
+        case rest.Rest() | Simplify(simplification="hope" | "at_any_cost"):
+            return True
+        case Attack():
+            return _is_player(head, command.defender.character)
+        case _:
+            about_health = isinstance(command, _HEALTH_COMMANDS) or _names_health(command)
+            return about_health and _is_player(head, vars(command)["character"])
+
+
+def _names_health(message: Any) -> bool:
     return getattr(message, "condition", None) in _HARM or getattr(message, "resource", None) == "determination"
 
 
-def _about_the_party(head: State, message: Any) -> bool:
-    character = head.roster.find(message.character)
+def _is_player(head: State, character_id: str) -> bool:
+    """One whose creation was voided may have been."""
+    character = head.roster.find(character_id)
     return character is None or character.kind == "player"

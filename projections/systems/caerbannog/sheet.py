@@ -1,9 +1,11 @@
 """The character sheet."""
 
 from decimal import Decimal
+from typing import Any
 
 from pydantic import Field
 
+from ledger.core.characters import Pool
 from ledger.core.messages import Model
 from ledger.systems.caerbannog.advancement import unspent
 from ledger.systems.caerbannog.afflictions import Condition, Effect, Moment
@@ -13,25 +15,31 @@ from ledger.systems.caerbannog.character import (
     Character,
     CrisisName,
     Health,
+    Injury,
+    Opponent,
     Perk,
+    Posture,
+    Readiness,
     Social,
+    Tier,
 )
 from ledger.systems.caerbannog.crises import next_difficulty
 from ledger.systems.caerbannog.derived import (
     INITIATIVE_CHANGE,
     Lifestyle,
-    Readiness,
     lifestyle,
     speed,
     standard_initiative,
 )
+from ledger.systems.caerbannog.equipment.purse import as_money
 from ledger.systems.caerbannog.progress import PERK_FROM_POINTS
 from ledger.systems.caerbannog.skills import CATEGORIES, DEFENCES, SKILLS, Category, Defence, Profession, Skill
 from ledger.systems.caerbannog.state import State
+from projections.systems.caerbannog.items import HeldItem, held
 from projections.views import Sheet, sheet_basics
 
 _AS_THEY_ARE = (
-    *("health", "conditions", "social", "advantages", "progress", "xp", "momentum", "proficiencies"),
+    *("health", "threat", "injuries", "scars", "social", "advantages", "progress", "xp", "proficiencies"),
     *("armour_proficiency", "shield_proficiency", "origin", "backgrounds", "traits", "mastered_traits"),
     *("abilities", "aspirations"),
 )
@@ -53,18 +61,69 @@ class Reminder(Model):
     resist_at: Moment | None
 
 
-class CaerbannogSheet(Sheet):
-    health: Health | None = Field(description="Null for a player under `hidden_health`, as is `crisis`.")
-    skills: dict[Skill, int]
-    defences: dict[Defence, int]
-    professions: dict[Profession, int]
+class Armour(Model):
+    """The least that each defence can score against an attack."""
+
+    block: int
+    dodge: int
+
+
+class Load(Model):
+    carried: int
+    limit: int
+
+
+class StanceShown(Model):
+    """What lasts until the character's next turn."""
+
+    full_defence: bool
+    flanking: str | None
+    observing: str | None
+    reacted: bool
+
+
+class CombatantSheet(Sheet):
+    """What every Caerbannog sheet has."""
+
     bonuses: dict[Category, int]
-    proficiencies: tuple[str, ...]
     conditions: dict[Condition, int]
     effects: list[Effect]
     reminders: list[Reminder]
-    tests_due: list[Condition]
+    momentum: int
+    initiative: dict[Readiness, int]
+    speed: int = Field(description="In squares of 1.5 metres.")
+    posture: Posture
+    hidden: int = Field(description="The strength of their hiding, or 0.")
+    stance: StanceShown
+    money: str
+    items: dict[str, HeldItem]
+    armour: Armour
+
+
+class Stamina(Model):
+    stamina: Pool
+
+
+class OpponentSheet(CombatantSheet):
+    tier: Tier
+    health: Stamina
+    attack: int
+    physical_defence: int
+    mental_defence: int
+    levels: dict[Category, int]
+
+
+class CaerbannogSheet(CombatantSheet):
+    health: Health | None = Field(description="Null for a player under `hidden_health`, as are the next four.")
     crisis: dict[CrisisName, CrisisSoFar] | None
+    threat: int | None
+    injuries: tuple[Injury, ...] | None
+    scars: tuple[str, ...] | None
+    skills: dict[Skill, int]
+    defences: dict[Defence, int]
+    professions: dict[Profession, int]
+    proficiencies: tuple[str, ...]
+    tests_due: list[Condition]
     social: Social
     advantages: tuple[Advantage, ...]
     lifestyle: Lifestyle
@@ -72,10 +131,7 @@ class CaerbannogSheet(Sheet):
     xp: int
     unspent: dict[Advancement, int]
     perks: list[Perk]
-    momentum: int
-    initiative: dict[Readiness, int]
-    speed: int = Field(description="In squares of 1.5 metres.")
-    money: str
+    load: Load
     armour_proficiency: int
     shield_proficiency: int
     origin: str | None
@@ -86,18 +142,17 @@ class CaerbannogSheet(Sheet):
     aspirations: tuple[str, ...]
 
 
-def sheet(state: State, character: Character) -> CaerbannogSheet:
-    initiative = standard_initiative(character)
+def sheet(state: State, character: Character) -> CaerbannogSheet | OpponentSheet:
+    if character.opponent:
+        return _opponent_sheet(state, character, character.opponent)
     return CaerbannogSheet(
-        **sheet_basics(state, character),
+        **_as_a_combatant(state, character),
         **{field: getattr(character, field) for field in _AS_THEY_ARE},
         skills=dict.fromkeys(SKILLS, 0) | character.skills,
         defences=dict.fromkeys(DEFENCES, 0) | character.defences,
         professions={profession: level for profession, level in character.professions.items() if level},
         bonuses=dict.fromkeys(CATEGORIES, 0) | character.bonuses,
-        effects=character.effects,
-        reminders=_reminders(character),
-        tests_due=[held for due in character.tests_due if (held := character.variant_held(due))],
+        tests_due=[variant for due in character.tests_due if (variant := character.variant_held(due))],
         crisis={
             name: CrisisSoFar(
                 passes=each.passes, failures=each.failures, next_difficulty=next_difficulty(character, name)
@@ -107,16 +162,46 @@ def sheet(state: State, character: Character) -> CaerbannogSheet:
         lifestyle=lifestyle(character),
         unspent=unspent(character),
         perks=[perk for perk in PERK_FROM_POINTS if perk in character.perks],
-        initiative={readiness: initiative + change for readiness, change in INITIATIVE_CHANGE.items()},
-        speed=speed(character),
-        money=f"{Decimal(character.money):.2f}",
+        load=Load(carried=character.carried, limit=character.load_limit),
     )
+
+
+def _opponent_sheet(state: State, character: Character, numbers: Opponent) -> OpponentSheet:
+    return OpponentSheet(
+        **_as_a_combatant(state, character),
+        **numbers.model_dump(include={"tier", "attack", "physical_defence", "mental_defence"}),
+        health=Stamina(stamina=numbers.stamina),
+        levels=dict(zip(CATEGORIES, numbers.levels, strict=True)),
+        bonuses=dict.fromkeys(CATEGORIES, numbers.bonus),
+    )
+
+
+def _as_a_combatant(state: State, character: Character) -> dict[str, Any]:
+    initiative, stance = standard_initiative(character), character.stance
+    return sheet_basics(state, character) | {
+        **{field: getattr(character, field) for field in ("conditions", "effects", "momentum", "posture", "hidden")},
+        "reminders": _reminders(character),
+        "initiative": {readiness: initiative + change for readiness, change in INITIATIVE_CHANGE.items()},
+        "speed": speed(character),
+        "stance": StanceShown(
+            full_defence=bool(stance.full_defence),
+            flanking=stance.flanking,
+            observing=stance.observing,
+            reacted=stance.reacted,
+        ),
+        "money": as_money(Decimal(character.money)),
+        "items": {item_id: held(item) for item_id, item in sorted(character.items.items())},
+        "armour": {
+            defence: character.protection("armour", defence) + character.protection("shield", defence)
+            for defence in ("block", "dodge")
+        },
+    }
 
 
 def _reminders(character: Character) -> list[Reminder]:
     return [
-        Reminder(condition=held, **cause.model_dump(exclude={"condition", "strength"}))
+        Reminder(condition=variant, **cause.model_dump(exclude={"condition", "strength"}))
         for cause in character.causes
         if (cause.effect or cause.source or cause.resist_with or cause.resist_at)
-        and (held := character.variant_held(cause.condition))
+        and (variant := character.variant_held(cause.condition))
     ]

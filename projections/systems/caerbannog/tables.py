@@ -1,7 +1,23 @@
 """The game's numbers, for the catalogue."""
 
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
 from ledger.core.canonical import Json
-from ledger.systems.caerbannog import advancement, afflictions, creation, derived, progress, skills, social
+from ledger.systems.caerbannog import (
+    advancement,
+    afflictions,
+    creation,
+    derived,
+    hazards,
+    progress,
+    skills,
+    social,
+    travel,
+)
+from ledger.systems.caerbannog.challenges import complications, simplifications
+from ledger.systems.caerbannog.combat import attacks, manoeuvres, opponents, turns
+from ledger.systems.caerbannog.equipment import catalogue, kits, workshop
 
 
 def tables() -> Json:
@@ -26,4 +42,35 @@ def tables() -> Json:
         "advancements": {
             kind: {"first": first, "every": step} for kind, (first, step) in advancement.THRESHOLDS.items()
         },
+        "starting_momentum": turns.STARTING_MOMENTUM,
+        "defence_against": attacks.DEFENCE_AGAINST,
+        "manoeuvres": _rows(manoeuvres.MANOEUVRES),
+        "opponents": _rows(opponents.TIERS),
+        "complications": _rows(complications.COMPLICATIONS),
+        "simplifications": _rows(simplifications.SIMPLIFICATIONS),
+        "services": {key: service.as_json() for key, service in catalogue.SERVICES.items()},
+        "upgrades": {key: upgrade.as_json() for key, upgrade in catalogue.UPGRADES.items()},
+        "price_factor": catalogue.PRICE_FACTOR,
+        "ammunition_survives_percent": catalogue.AMMUNITION_SURVIVES,
+        "range_in_squares": catalogue.RANGE_IN_SQUARES,
+        "crafting": _rows(workshop.CRAFTING),
+        "repair": _rows(workshop.REPAIR),
+        "starting_kits": _rows(kits.KITS),
+        "travel": {
+            "terrain_takes": {terrain: str(share) for terrain, share in travel.TERRAIN_TAKES.items()},
+            "weather_takes": {weather: str(share) for weather, share in travel.WEATHER_TAKES.items()},
+            "tires_above": travel.TIRES_ABOVE,
+            "most_in_a_day": travel.MOST_IN_A_DAY,
+            "ship_speed": travel.SHIP_SPEED,
+        },
+        "feats": _rows(hazards.FEATS),
+        "metres_a_round": {
+            "fall_gains": hazards.FALL_GAINS,
+            "fastest_fall": hazards.FASTEST_FALL,
+            "sinking": hazards.SINKING,
+        },
     }
+
+
+def _rows(table: Mapping[Any, NamedTuple]) -> Json:
+    return {key: row._asdict() for key, row in table.items()}

@@ -1,10 +1,13 @@
+from decimal import Decimal
 from typing import get_args
 
 from ledger.systems.caerbannog.afflictions import FAMILY_OF, Affliction
 from ledger.systems.caerbannog.character import CRISIS_OF, POOL_OF, RESOURCES
 from ledger.systems.caerbannog.progress import INDIVIDUAL_REASONS, PARTY_REASONS
+from ledger.systems.caerbannog.threat import Choice
 from tests.support.cast import ANTONIO, LUCJA
 from tests.support.play import anyone
+from tests.support.play.caerbannog_adventures import adventure
 from tests.support.table import command
 
 SKILLS = ["melee", "medicine", "perception", "dodge", "block", "riding"]
@@ -12,6 +15,7 @@ SKILLS = ["melee", "medicine", "perception", "dodge", "block", "riding"]
 
 def settings(random):
     return {
+        "health": random.choice(["agony", "threat"]),
         "rest_healing": random.choice(["full", "from_vitality"]),
         "individual_progress": random.choice(["pooled", "own"]),
         "advancement": random.choice(["progress", "progress", "sessions"]),
@@ -24,7 +28,16 @@ def next_command(random, state):
         kind = "npc" if len(state.party()) >= 2 else "player"
         return {**random.choice([ANTONIO, LUCJA]), "id": f"c{state.number}", "kind": kind}
     character, other = anyone(random, state), anyone(random, state)
-    chapter = in_crisis if character.crisis else random.choice([testing, health, health, society, growth])
+    if (lucky := [each for each in state.party() if "reroll" in each.perks]) and random.random() < 0.5:
+        who = {"character": lucky[0].id}
+        return random.choice(
+            [command("reroll", **who), command("attack", attacker={"character": other.id}, defender=who)]
+        )
+    if character.crisis or character.depleted:
+        return random.choice(in_crisis(random, character, other))
+    if random.random() < 0.45:
+        return random.choice(adventure(random, state, character, other))
+    chapter = random.choice([testing, health, health, society, growth])
     return random.choice(chapter(random, character, other))
 
 
@@ -40,6 +53,8 @@ def testing(random, character, other):
         command("opposed_test", initiator=a_test(random, character), opponent=a_test(random, other)),
         command("gain_momentum", character=character.id, amount=2),
         command("use_ability", character=character.id, name="Hunch"),
+        command("adjust", character=character.id, field="perks", value=["reroll", "d6"], reason="A ruling"),
+        command("reroll", character=character.id),
     ]
 
 
@@ -55,12 +70,16 @@ def health(random, character, other):
         command("apply_condition", **who, condition=random.choice(get_args(Affliction)), strength=random.randint(1, 5)),
         command("resist_condition", **who, condition=held, **random.choice([{}, {"skill": "resistance"}])),
         command("remove_condition", **who, condition=held),
+        *[command("recover_injury", **who, **injury.as_json()) for injury in character.injuries],
         command("adjust", **who, field=field, value=random.randint(0, 9), reason="A ruling"),
     ]
 
 
 def in_crisis(random, character, other):
     who = {"character": character.id}
+    if character.depleted:
+        category = random.choice([*character.bonuses])
+        return [command("resolve_depletion", **who, choice=each, category=category) for each in get_args(Choice)]
     return [
         *[command("crisis_test", **who, crisis=random.choice([*character.crisis]), wake=random.random() < 0.5)] * 4,
         command("treat", **who, target="agony", healer={"character": other.id}),
@@ -88,12 +107,13 @@ def growth(random, character, other):
         command("award_progress", **who, reason=random.choice(INDIVIDUAL_REASONS), count=random.randint(1, 6)),
         command("award_xp", amount=random.randint(1, 10)),
         command("advance", **who, **choice),
-        command("rest"),
+        command("rest", scars={character.id: random.choice(SKILLS[:3])} if character.threat == 2 else {}),
         command("change_settings", settings=settings(random)) if random.random() < 0.2 else command("rest"),
     ]
 
 
 def check(table):
+    combat = table.state.world.combat
     for character in table.state.roster.everyone():
         for _, pool in (*character.health, *character.social):
             assert 0 <= pool.current <= pool.max
@@ -103,4 +123,12 @@ def check(table):
         assert all(character.variant_held(cause.condition) for cause in character.causes)
         for kind, pool in POOL_OF.items():
             down = CRISIS_OF[kind] in character.crisis or pool in character.knocked_out
-            assert character.gone or down == (character.health[pool].current == 0)
+            down = down or pool in character.eliminated
+            waits = character.dying or pool in character.depleted
+            assert character.gone or character.opponent or waits or down == (character.health[pool].current == 0)
+        assert ("laden" in character.effects) == (character.carried > character.load_limit)
+        assert Decimal(character.money) >= 0
+        assert character.fighting == (character.id in (combat.order if combat else ()))
+    if challenge := table.state.world.challenge:
+        assert min(challenge.complications, challenge.simplifications) >= 0
+        assert challenge.rounds is None or challenge.round <= challenge.rounds
