@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -13,6 +13,8 @@ import httpx
 import psutil
 
 from benchmarks.long_campaign import write_export
+from benchmarks.wire import Wire
+from ledger.store.schema import is_postgres
 from tests.support.server import ADMIN_TOKEN, Server
 
 SHORT = 1_000
@@ -21,17 +23,18 @@ SHORT = 1_000
 class Figure(NamedTuple):
     measure: str
     value: float
-    at_most: float
+    bound: float | None
     unit: str = "×"
     detail: str = ""
+    more_is_better: bool = False
 
     @property
     def is_met(self) -> bool:
-        return self.value <= self.at_most
+        return self.bound is None or (self.value >= self.bound if self.more_is_better else self.value <= self.bound)
 
     @property
     def goal(self) -> str:
-        return f"at most {self.at_most:g} {self.unit}"
+        return "" if self.bound is None else f"{'≥' if self.more_is_better else '≤'} {self.bound:g} {self.unit}"
 
     def __str__(self) -> str:
         detail = f" ({self.detail})" if self.detail else ""
@@ -51,13 +54,16 @@ class Campaign(NamedTuple):
     def get(self, path: str, **query: Any) -> httpx.Response:
         return self.call("GET", path, params=query)
 
+    def wire(self) -> Wire:
+        return Wire(self.server.http.base_url.port or 0, self.id, self.gm_token)
+
     def give(self, command_type: str, **fields: Any) -> Any:
         return self.call("POST", "commands", json={"type": command_type, **fields}).json()
 
 
 class Bench:
-    def __init__(self, server: Server, folder: Path, entries: int) -> None:
-        self.server, self.folder, self._entries = server, folder, entries
+    def __init__(self, server: Server, folder: Path, entries: int, new_database: Callable[[], str]) -> None:
+        self.server, self.folder, self._entries, self.new_database = server, folder, entries, new_database
         self._peak, self._done = 0, threading.Event()
 
     def __enter__(self) -> Self:
@@ -69,11 +75,15 @@ class Bench:
 
     @cached_property
     def short(self) -> Campaign:
-        return self._played(SHORT)
+        return self.played(SHORT)
 
     @cached_property
     def long(self) -> Campaign:
-        return self._played(self._entries)
+        return self.played(self._entries)
+
+    @property
+    def is_postgres(self) -> bool:
+        return is_postgres(self.server.db)
 
     def new_campaign(self, system: str) -> Campaign:
         return self._founded("/v1/campaigns", json={"name": "Benchmark", "system": system})
@@ -88,7 +98,8 @@ class Bench:
     def memory(self) -> Figure:
         return Figure("the server's peak memory over all of this", self._peak / 1e6, 200, "MB")
 
-    def _played(self, size: int) -> Campaign:
+    def played(self, size: int) -> Campaign:
+        """Each size can be asked for once, since an export keeps its id."""
         export = self.folder / f"{size}.jsonl"
         if not export.exists():
             write_export(export, size)
@@ -103,10 +114,9 @@ class Bench:
         return Campaign(self.server, founded["id"], founded["gm_token"], founded["head"]["number"])
 
     def _watch_memory(self) -> None:
-        process = psutil.Process(self.server.process.pid)
-        with suppress(psutil.NoSuchProcess):
-            while not self._done.wait(0.05):
-                self._peak = max(self._peak, process.memory_info().rss)
+        while not self._done.wait(0.05):
+            with suppress(psutil.NoSuchProcess):  # it is being restarted
+                self._peak = max(self._peak, psutil.Process(self.server.process.pid).memory_info().rss)
 
 
 def seconds(run: Callable[[], object]) -> float:
@@ -119,12 +129,28 @@ def compare(
     measure: str, at_most: float, measured: Callable[[], object], baseline: Callable[[], object], rounds: int
 ) -> Figure:
     """The two take turns, so whatever else the machine does falls on both. Medians are compared."""
-    pairs = [(seconds(measured), seconds(baseline)) for _ in range(rounds)]
-    return ratio(measure, at_most, median(pair[0] for pair in pairs), median(pair[1] for pair in pairs))
+    return ratio(measure, at_most, *in_turns(rounds, 1, measured, baseline))
 
 
 def ratio(measure: str, at_most: float, measured: float, baseline: float) -> Figure:
     return Figure(measure, measured / baseline, at_most, detail=f"{_time(measured)} against {_time(baseline)}")
+
+
+def speedup(measure: str, at_least: float | None, product: float, baseline: float) -> Figure:
+    """Throughput against a baseline's, from the seconds that each takes for the same work."""
+    detail = f"{_time(product)} against {_time(baseline)}"
+    return Figure(measure, baseline / product, at_least, detail=detail, more_is_better=True)
+
+
+def in_turns(rounds: int, repeats: int, *runs: Callable[[], object]) -> list[float]:
+    """The seconds that one call of each takes: the median over the rounds of the mean over a round's repeats."""
+    timed = [[seconds(partial(_repeat, run, repeats)) / repeats for run in runs] for _ in range(rounds)]
+    return [median(column) for column in zip(*timed, strict=True)]
+
+
+def _repeat(run: Callable[[], object], times: int) -> None:
+    for _ in range(times):
+        run()
 
 
 def _time(elapsed: float) -> str:

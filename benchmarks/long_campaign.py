@@ -41,6 +41,19 @@ def _give(draft: Draft, sent: Json) -> None:
         draft.give(ADMIN_ACTOR, sent)
 
 
+def cut_down(seed: int) -> Iterator[Json]:
+    """The commands of the same campaign that the baselines know too. The first four create the party."""
+    yield from (_caerbannog("create_character", id=id, **member) for id, member in zip(MEMBERS, PARTY, strict=True))
+    random, known = Random(seed), ("test", "damage", "award_progress", "rest", "create_opponent")
+    for scene in count():
+        commands = (
+            *_story(random),
+            *_fight(random, f"raider-{seed}-{scene}"),
+            *[_caerbannog("rest")] * (scene % 3 == 2),
+        )
+        yield from (each for each in commands if each["type"].removeprefix("caerbannog.") in known)
+
+
 def _commands(random: Random) -> Iterator[Json]:
     """Game sessions of about a hundred entries, each with three fights, a slip that is voided, and a Rest."""
     yield from (_caerbannog("create_character", **member) for member in PARTY)
@@ -65,12 +78,11 @@ def _story(random: Random) -> Iterator[Json]:
 
 
 def _fight(random: Random, foe: str) -> Iterator[Json]:
-    yield _caerbannog("create_character", id=foe, name="Bandit", kind="npc")
+    yield _caerbannog("create_opponent", id=foe, name="Bandit", tier="bob")
     yield from (_test(random) for _ in range(12))
     for member in random.sample(MEMBERS, 3):
         yield _caerbannog("damage", character=member, kind="physical", amount=random.randint(1, 2))
     yield _caerbannog("damage", character=foe, kind="physical", amount=5)
-    yield {"type": "retire", "character": foe}
     yield _caerbannog("breather", character=member, endurance=2)
     yield _caerbannog("award_progress", reason="fight_won")
 

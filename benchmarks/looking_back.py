@@ -2,26 +2,11 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from api.service.service import Service
 from benchmarks.bench import Bench, Campaign, Figure, compare, ratio, seconds
-from ledger.core.folding import state_at
-from ledger.core.state import AnyCampaign
-from ledger.store.campaign import StoredCampaign
-
-
-class _FromOneState:
-    """The stored entries with a single checkpoint, so that reaching any later state means folding all since."""
-
-    def __init__(self, stored: StoredCampaign, start: int) -> None:
-        self.system, self.entries, self.references = stored.system, stored.entries, stored.references
-        self._stored, self._start = stored, stored.state_at(start)
-
-    def checkpoint(self, at_most: int) -> AnyCampaign:
-        return self._start if at_most >= self._start.number else self._stored.checkpoint(at_most)
-
-    def remember(self, state: AnyCampaign) -> None:
-        pass
+from benchmarks.replaying import replay
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
@@ -30,17 +15,18 @@ def measure(bench: Bench) -> Iterator[Figure]:
         stored = service.store.campaign(long.id)
         assert stored
 
-        def replay(after: int = 0) -> None:
-            state_at(_FromOneState(stored, after), stored.last_number())
-
         def search() -> None:
             long.get("entries", q="nowhere")
 
         def history() -> None:
             long.get("characters/antonio/history", field="health.endurance.current")
 
-        yield compare("a search that finds nothing, against a full replay", 0.1, search, replay, rounds=3)
-        yield compare("the history of Endurance, against a full replay", 0.1, history, replay, rounds=3)
+        yield compare(
+            "a search that finds nothing, against a full replay", 0.1, search, partial(replay, stored), rounds=3
+        )
+        yield compare(
+            "the history of Endurance, against a full replay", 0.1, history, partial(replay, stored), rounds=3
+        )
         depth = min(10_000, long.size // 2)
         awards = long.get("entries", type="caerbannog.award_progress", after=stored.last_number() - depth).json()
         # Each changes the XP of the Rest after it, so the two timelines differ from there to the head.
@@ -49,7 +35,9 @@ def measure(bench: Bench) -> Iterator[Figure]:
         def void() -> None:
             long.give("void", entries=[old.pop(0), old.pop(0)], reason="Entered twice")
 
-        yield compare(f"a void {depth:,} entries back, against their replay", 5, void, lambda: replay(old[0]), rounds=5)
+        yield compare(
+            f"a void {depth:,} entries back, against their replay", 5, void, lambda: replay(stored, old[0]), rounds=5
+        )
         with ThreadPoolExecutor() as pool:
             voiding, waits = pool.submit(seconds, void), list[float]()
             while not voiding.done() or len(waits) < 2:

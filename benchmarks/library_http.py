@@ -1,0 +1,42 @@
+"""Requests over HTTP, against the library used by the book."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import islice
+
+from benchmarks.baselines.aggregate import Plain, Tuned
+from benchmarks.baselines.served import served
+from benchmarks.bench import Bench, Figure, in_turns, speedup
+from benchmarks.long_campaign import MEMBERS, cut_down
+from benchmarks.wire import Wire
+
+SIZE = 10_000
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    campaign = bench.played(SIZE)
+    campaign.give("caerbannog.rest")
+    with ExitStack() as stack:
+        wires = [stack.enter_context(closing(campaign.wire()))]
+        for application in (Tuned, Plain):
+            with application(location := bench.new_database()) as filled:
+                campaign_id = filled.play(islice(cut_down(seed=0), SIZE))
+            wires.append(
+                stack.enter_context(closing(Wire(stack.enter_context(served(application, location)), campaign_id)))
+            )
+        reads = [partial(wire.get, "characters/antonio") for wire in wires]
+        writes = [partial(_give_next, wire, islice(cut_down(seed=1), len(MEMBERS), None)) for wire in wires]
+        for request, runs, goal in (
+            ("reading a sheet", reads, 2 if bench.is_postgres else 2.5),
+            ("a command", writes, 3 if bench.is_postgres else 1.5),
+        ):
+            # A round of commands is long enough to include the product's snapshots and its indexing.
+            product, tuned = in_turns(9, 256, *runs[:2])
+            yield speedup(f"{request} over HTTP at {SIZE:,} entries, against tuned", goal, product, tuned)
+            product, plain = in_turns(5, 5, runs[0], runs[2])
+            yield speedup(f"{request} over HTTP at {SIZE:,} entries, against plain", None, product, plain)
+
+
+def _give_next(wire: Wire, commands: Iterator[dict[str, object]]) -> None:
+    wire.give(next(commands))

@@ -1,0 +1,62 @@
+"""Storing, folding and verifying without HTTP, against the library and the bare driver."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from hashlib import sha256
+from itertools import islice
+from random import Random
+from uuid import uuid4
+
+import rfc8785
+
+from api.service.campaigns import verdict
+from api.service.service import Service
+from api.service.visits import ADMIN, Visit
+from benchmarks.baselines.aggregate import Plain
+from benchmarks.baselines.raw import Raw
+from benchmarks.bench import Bench, Figure, in_turns, speedup
+from benchmarks.long_campaign import cut_down
+from benchmarks.replaying import replay
+from ledger.core.entry import HASHED_FIELDS, NO_PREVIOUS
+from ledger.store.campaign import StoredCampaign
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    size, random = bench.long.size, Random(0)
+    with Service(bench.server.db) as service, Plain(bench.new_database()) as plain:
+        visit = Visit.to(bench.long.id, service, ADMIN)
+        stored, plain_id = visit.campaign, plain.play(islice(cut_down(seed=0), size))
+        yield _appending(bench, stored)
+        rebuilds = in_turns(3, 1, lambda: replay(stored), lambda: plain.campaign(plain_id))
+        yield speedup("a full rebuild, against plain", 2, *rebuilds)
+        points = [random.randint(1, size) for _ in range(20)]
+        ours, theirs = iter(points * 5), iter(points)
+        [product] = in_turns(5, len(points), lambda: stored.state_at(next(ours)))
+        [baseline] = in_turns(1, len(points), lambda: plain.campaign(plain_id, next(theirs)))
+        yield speedup(f"the state at a random past entry of {size:,}, against plain", 300, product, baseline)
+        checks = in_turns(3, 1, lambda: verdict(visit, None), lambda: _verify_with_rfc8785(stored))
+        yield speedup("verifying the chain, against the same check with rfc8785", 5, *checks)
+
+
+def _appending(bench: Bench, source: StoredCampaign) -> Figure:
+    entries, stream = list(source.entries(0, 1_800)), str(uuid4())
+    with Service(bench.new_database()) as service, closing(Raw(bench.new_database())) as raw:
+        target, ours, theirs = service.store.unpublished(stream, source.system), iter(entries), iter(entries)
+
+        def append_raw() -> None:
+            entry = next(theirs)
+            raw.append(stream, entry.number, entry.stored)
+
+        times = in_turns(9, 200, lambda: target.append([next(ours)]), append_raw)
+    return speedup("a durable append, against raw", 0.5, *times)
+
+
+def _verify_with_rfc8785(stored: StoredCampaign) -> None:
+    previous = NO_PREVIOUS
+    for number, row in enumerate(stored.stored(0, stored.last_number()), 1):
+        entry = json.loads(row.content)
+        digest = sha256(rfc8785.dumps({field: entry[field] for field in HASHED_FIELDS})).hexdigest()
+        expected = (number, previous, digest, previous := sha256((previous + digest).encode()).hexdigest())
+        if (entry["number"], entry["previous"], entry["digest"], entry["hash"]) != expected:
+            raise ValueError(f"Entry {number} is bad")
