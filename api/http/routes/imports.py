@@ -1,0 +1,47 @@
+"""Importing other tools' files."""
+
+from tempfile import TemporaryFile
+from typing import IO, Annotated
+
+from fastapi import Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from api.http.answers import answer
+from api.http.door import CAMPAIGN, AsGm, ThisServer, guarded_router, limited
+from api.http.server import Server
+from api.imports.limits import LARGEST_FILE
+from api.imports.options import ImportOptions
+from api.imports.report import ImportReport
+from api.service import imports
+from api.service.visits import Visit
+
+router = guarded_router(CAMPAIGN, tags=["Other tools"])
+
+_A_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+@router.post(
+    "/imports",
+    status_code=201,
+    response_model=ImportReport,
+    responses={200: {"model": ImportReport, "description": "Nothing is new, or it is a dry run."}},
+    openapi_extra={"requestBody": {"required": True, "content": _A_FILE}},
+)
+async def import_file(
+    request: Request, server: ThisServer, visit: AsGm, options: Annotated[ImportOptions, Query()]
+) -> Response:
+    """Adds what is new in a sheet of rolls or a Foundry VTT chat, as one batch. A broken file stores nothing."""
+    with TemporaryFile() as spooled:
+        async for chunk in limited(request, LARGEST_FILE):
+            spooled.write(chunk)
+        report = await imported(server, visit, options, spooled)
+    return answer(report.as_json(), 201 if report.batch else 200)
+
+
+async def imported(server: Server, visit: Visit, options: ImportOptions, file: IO[bytes]) -> ImportReport:
+    if options.dry_run:
+        return await run_in_threadpool(imports.import_file, visit, options, file)
+    async with server.turn_to_write(visit.campaign.id):
+        report = await run_in_threadpool(imports.import_file, visit, options, file)
+    server.followers.poke(visit.campaign.id)
+    return report
