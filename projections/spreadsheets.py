@@ -1,0 +1,124 @@
+"""Entries and rolls as CSV that Excel opens correctly, and in which no cell can run as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from ledger.core.canonical import Json
+from ledger.core.entry import Entry
+from ledger.core.standing import InForce
+from ledger.core.times import read_time
+from projections.rolls import Rolled, rolls_in_force
+from projections.visibility import Gate
+
+Cell = str | int | None
+
+_ENTRY_COLUMNS = (
+    *("entry", "recorded_at", "played_at", "session", "author", "command"),
+    *("summary", "text", "comment", "secret", "voided_by", "revised_by", "hash"),
+)
+_ROLL_COLUMNS = (
+    *("entry", "date", "session", "character", "label", "expression", "faces"),
+    *("total", "critical", "passed", "source", "secret"),
+)
+# A formula can start a cell. Read with another separator, so can one that follows a separator or a line break.
+_FORMULA_START = re.compile(r"""(^\s*|[,;\t\n]"*)(?=[-=+@＝＋－＠])""")  # noqa: RUF001
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_BYTES_AT_ONCE = 2**16
+
+
+def entry_rows(gate: Gate, entries: Iterable[Entry]) -> Iterator[list[Cell]]:
+    """Every entry as it is served, so a stub stays a stub."""
+    yield _headings(gate, _ENTRY_COLUMNS)
+    for entry in map(gate.entry, entries):
+        command = entry.get("command", {})
+        yield [
+            entry["number"],
+            _time(entry["recorded_at"]),
+            _time(command.get("played_at")),
+            entry["session"],
+            entry.get("actor", {}).get("name"),
+            command.get("type"),
+            entry["summary"],
+            command.get("text"),
+            command.get("comment"),
+            _answer(gate, entry.get("secret")),
+            entry.get("voided_by"),
+            entry.get("revised_by"),
+            entry["hash"],
+        ]
+
+
+def roll_rows(gate: Gate, entries: Iterable[Entry], in_force: InForce, character: str | None) -> Iterator[list[Cell]]:
+    """The rolls that the statistics count."""
+    yield _headings(gate, _ROLL_COLUMNS)
+    for entry in entries:
+        for rolled in rolls_in_force(gate, entry, in_force):
+            if character not in (None, rolled.character):
+                continue
+            outcome, command = rolled.outcome or {}, in_force.version(entry).command
+            faces = [face for throw in rolled.throws for face in throw["faces"]]
+            faces = outcome["dice"] if rolled.source == "import" else faces
+            yield [
+                entry.number,
+                _time(command.get("played_at") or entry.recorded_at),
+                entry.session,
+                rolled.character and gate.speaker.name_of(rolled.character),
+                _label(gate, outcome, command),
+                outcome.get("expression") or _notation(gate, rolled),
+                f"[{' '.join(map(str, faces))}]" if faces else None,  # bare, Excel would take them for a date or a sum
+                outcome.get("total", outcome.get("successes")),
+                outcome.get("critical") and gate.speaker.term("critical_kinds", outcome["critical"]),
+                _answer(gate, outcome.get("passed")),
+                gate.speaker.term("sources", rolled.source),
+                _answer(gate, entry.secret and not in_force.is_revealed(entry.number)),
+            ]
+
+
+def as_csv(rows: Iterable[list[Cell]], separator: str) -> Iterator[bytes]:
+    """Without the byte order mark, Excel reads UTF-8 as the system's old encoding."""
+    buffer = io.StringIO()
+    buffer.write("\ufeff")
+    writer = csv.writer(buffer, delimiter=separator)
+    for row in rows:
+        writer.writerow([as_text(cell) if isinstance(cell, str) else cell for cell in row])
+        if buffer.tell() > _BYTES_AT_ONCE:
+            yield buffer.getvalue().encode()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue().encode()
+
+
+def as_text(cell: str) -> str:
+    """An apostrophe makes a spreadsheet take what follows as text."""
+    return _FORMULA_START.sub(r"\1'", _CONTROLS.sub(" ", cell.replace("\r\n", "\n")))
+
+
+def _headings(gate: Gate, columns: Iterable[str]) -> list[Cell]:
+    return [gate.speaker.term("columns", column) for column in columns]
+
+
+def _time(written: str | None) -> str | None:
+    """In UTC, and in a form that Excel takes for a time in every locale."""
+    stamp = written and read_time(written)
+    return stamp and stamp[:19].replace("T", " ")
+
+
+def _answer(gate: Gate, truth: bool | None) -> str | None:
+    return None if truth is None else gate.speaker.term("answers", "yes" if truth else "no")
+
+
+def _label(gate: Gate, outcome: Json, command: Json) -> Cell:
+    if not outcome:
+        return str(command["type"])
+    tested = outcome.get("skill") or outcome.get("attribute")
+    for group in ("skills", "attributes"):
+        if tested and tested in gate.speaker.words.terms.get(group, ()):
+            return gate.speaker.term(group, tested)
+    return tested or outcome.get("label")
+
+
+def _notation(gate: Gate, rolled: Rolled) -> str:
+    letter = "k" if gate.speaker.language == "pl" else "d"
+    return " + ".join(f"{len(throw['faces'])}{letter}{throw['sides']}" for throw in rolled.throws)
