@@ -12,6 +12,7 @@ from api.cli.campaigns import campaigns, create
 from api.cli.failures import Exit, Failure
 from api.cli.giving import commands, give
 from api.cli.log import log
+from api.cli.other_tools import csv, import_rolls
 from api.cli.output import warn
 from api.cli.rebuilding import rebuild
 from api.cli.serve import serve
@@ -25,7 +26,7 @@ from ledger.store.errors import CannotOpen, Unavailable
 _SUBCOMMANDS = {
     "Play": (serve, create, give, commands),
     "Read": (campaigns, sheet, log, sessions, replay, recap),
-    "Move": (export, import_campaign, verify),
+    "Move": (export, import_campaign, verify, import_rolls, csv),
     "Look after": (rebuild,),
 }
 _NAMES = {import_campaign: "import"}

@@ -13,6 +13,7 @@ def rebuild(visit: Visit) -> Iterator[tuple[int, int]]:
     campaign, total = visit.campaign, visit.campaign.last_number()
     campaign.start_over()
     visit.service.store.index(campaign.id).drop()
+    visit.service.store.tallies.drop(campaign.id)
     for done in (*range(_STRETCH, total, _STRETCH), total):
         campaign.state_at(done)
         visit.index(done)
