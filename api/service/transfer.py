@@ -103,6 +103,8 @@ def _continue(service: Service, stored: StoredCampaign, checked: StoredCampaign)
     # One transaction, since this campaign is in play: nobody may see, or write onto, half of a continuation.
     with service.store.transaction(stored.id):
         added = _copy(service, checked, stored, checked.last_number())
+        if added:
+            service.store.webhooks.pass_over(stored.id, stored.last_number() - added + 1, stored.last_number())
         token = {"gm_token": issue(service, stored.id, "gm", "gm")[1]} if added else {}
     head = stored.head()
     service.indexing.after_write(stored, head.number - added + 1, head.number)

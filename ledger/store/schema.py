@@ -23,6 +23,11 @@ _FIRST_TABLES = (
         hash text PRIMARY KEY, id text NOT NULL, campaign text NOT NULL, name text NOT NULL, role text NOT NULL,
         characters text NOT NULL, created_at text NOT NULL, revoked_at text)""",
     "CREATE INDEX tokens_by_campaign ON tokens (campaign, id)",
+    """CREATE TABLE webhooks (
+        id text PRIMARY KEY, campaign text NOT NULL, content text NOT NULL, delivered bigint NOT NULL, due_at text)""",
+    "CREATE INDEX webhooks_by_campaign ON webhooks (campaign)",
+    """CREATE TABLE imported_stretches (
+        campaign text, first_entry bigint NOT NULL, last_entry bigint, PRIMARY KEY (campaign, last_entry))""",
     "CREATE TABLE shelf_pages (name text PRIMARY KEY, content {bytes} NOT NULL)",
     """CREATE TABLE entry_index (
         campaign bigint, term text, number bigint, value text, PRIMARY KEY (campaign, term, number)) {keyed}""",

@@ -15,6 +15,7 @@ from ledger.store.keys import Keys
 from ledger.store.snapshots import Snapshots
 from ledger.store.tallies import Tallies
 from ledger.store.tokens import Tokens
+from ledger.store.webhooks import Webhooks
 
 _CAMPAIGNS_AT_HAND = 500
 
@@ -25,6 +26,7 @@ class Store:
         self.transaction = self.database.transaction
         self.tokens, self.keys = Tokens(self.database), Keys(self.database)
         self.tallies = Tallies(self.database, code_version)
+        self.webhooks = Webhooks(self.database)
         self._systems, self._code_version = systems, code_version
         self._application = LedgerApplication(self.database)
         self._snapshots = Snapshots(self.database, self._application, code_version)
