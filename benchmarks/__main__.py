@@ -37,7 +37,10 @@ def main(
         elif postgres:
             print(HOW_TO_GET_IT, file=sys.stderr)
         for database, new_database in databases.items():
-            with Server(new_database()) as server, Bench(server, folder, entries, new_database) as bench:
+            with (
+                Server(new_database(), LEDGER_BACKUPS_KEPT="0") as server,
+                Bench(server, folder, entries, new_database) as bench,
+            ):
                 measured = [_shown(database, figure) for module in modules for figure in module.measure(bench)]
                 for figure in (*measured, bench.memory()):
                     figures.setdefault(figure.measure, {})[database] = figure

@@ -8,26 +8,30 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from api.cli.backups import backup, backups, restore
 from api.cli.campaigns import campaigns, create
 from api.cli.failures import Exit, Failure
 from api.cli.giving import commands, give
 from api.cli.log import log
 from api.cli.other_tools import csv, import_rolls
-from api.cli.output import warn
+from api.cli.output import Output, warn
 from api.cli.rebuilding import rebuild
 from api.cli.serve import serve
 from api.cli.sessions import recap, replay, sessions
 from api.cli.sheets import sheet
 from api.cli.tokens import tokens
 from api.cli.transfer import export, import_campaign, verify
+from api.cli.webhooks import webhooks
 from api.settings import BadSetting
+from ledger.core.refusals import Refusal
 from ledger.store.errors import CannotOpen, Unavailable
+from projections.narration import explanation
 
 _SUBCOMMANDS = {
     "Play": (serve, create, give, commands),
     "Read": (campaigns, sheet, log, sessions, replay, recap),
     "Move": (export, import_campaign, verify, import_rolls, csv),
-    "Look after": (rebuild,),
+    "Look after": (rebuild, backup, backups, restore),
 }
 _NAMES = {import_campaign: "import"}
 
@@ -36,6 +40,7 @@ for panel, subcommands in _SUBCOMMANDS.items():
     for subcommand in subcommands:
         app.command(_NAMES.get(subcommand), rich_help_panel=panel)(subcommand)
 app.add_typer(tokens, name="tokens", rich_help_panel="Look after")
+app.add_typer(webhooks, name="webhooks", rich_help_panel="Look after")
 
 
 def _show_version(asked: bool) -> None:
@@ -58,6 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         app(arguments, prog_name="campaign-ledger")
     except Failure as failure:
         _stop(str(failure), failure.exit_code)
+    except Refusal as refusal:
+        _stop(explanation(Output().speaker, refusal), Exit.REFUSED)
     except BadSetting as error:
         _stop(str(error), Exit.REFUSED)
     except (CannotOpen, Unavailable) as error:

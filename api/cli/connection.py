@@ -12,7 +12,7 @@ from urllib.parse import quote
 import httpx
 
 from api.cli.failures import Exit, Failure
-from api.cli.output import Report
+from api.service.progress import Report
 from ledger.core.canonical import Json
 from ledger.core.text import folded, slug
 

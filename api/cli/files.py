@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
+from api.backups.copies import UNFINISHED, put_in_place
 from api.cli.failures import Exit, Failure
 
 STANDARD_STREAM = Path("-")
@@ -35,6 +36,6 @@ def replacing(path: Path, overwrite: bool) -> Iterator[Path]:
         raise Failure(f"{path} already exists. Give --overwrite to replace it.", Exit.REFUSED)
     if not path.parent.is_dir():
         raise Failure(f"The folder {path.parent} does not exist.")
-    with TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as folder:
+    with TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
         yield (unfinished := Path(folder, path.name))
-        unfinished.replace(path)
+        put_in_place(unfinished, path)

@@ -35,7 +35,7 @@ def private_server(settings: Settings) -> Iterator[tuple[str, str]]:
     with Service(settings.db) as service, socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app = create_app()
-        app.state.server = Server(service, hash_of(secret), RateLimit(0))
+        app.state.server = Server(service, hash_of(secret), RateLimit(0), settings)
         config = uvicorn.Config(app, lifespan="off", ws="none", log_level="error", timeout_graceful_shutdown=1)
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

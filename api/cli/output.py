@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -13,14 +13,13 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn
 from rich.table import Column, Table
 from rich.text import Text
 
+from api.service.progress import Report
 from projections.presentation import SHARED_PHRASES
 from projections.words import Language, Speaker, Words, one_line
 
 # JSON escapes the other control codes by itself.
 _LEFT_RAW_BY_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _NEVER_WRAPS = 1_000_000
-
-Report = Callable[[int, int], None]  # how much is done, and of how much
 
 
 class Output:
@@ -65,6 +64,10 @@ class Output:
 
 def cell(*lines: object, style: str = "") -> Text:
     return Text("\n".join("" if line is None else one_line(str(line)) for line in lines), style)
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
 
 
 def local_time(stamp: str | None) -> str:

@@ -10,6 +10,7 @@ import typer
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
+from api.backups.schedule import keeping_backups
 from api.demo import Demo, open_demos
 from api.service.hosts import new_link_key, retire_link
 from api.service.service import Service
@@ -48,7 +49,7 @@ def serve(
         server_header=False,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), keeping_backups(settings):
         if workers > 1:
             Multiprocess(config, [listener]).run()
         else:

@@ -14,7 +14,8 @@ from api.cli.connection import Connection
 from api.cli.failures import Exit, Failure
 from api.cli.files import STANDARD_STREAM, reading, replacing
 from api.cli.options import AsJson, Campaign, Db, InLanguage, Place, Token, Url, connect, connected
-from api.cli.output import Output, Report, progress
+from api.cli.output import Output, counted, progress
+from api.service.progress import Report
 from ledger.core.canonical import Json
 from ledger.core.entry import Receipt
 from ledger.core.export import ExportReader
@@ -40,7 +41,10 @@ def export(
     with replacing(file, overwrite) as unfinished, unfinished.open("wb") as target:
         header = _download(ledger, target)
     head = header["head"]
-    out.result(header, f"Wrote {_entries(head['number'])} to {file}. Receipt: {head['number']}:{head['hash']}")
+    out.result(
+        header,
+        f"Wrote {counted(head['number'], 'entry', 'entries')} to {file}. Receipt: {head['number']}:{head['hash']}",
+    )
 
 
 @connected(to_campaign=False, creates=True)
@@ -52,7 +56,8 @@ def import_campaign(
         reply = ledger.upload("/v1/campaigns/import", source, report)
     campaign = reply.json()
     done = "Imported" if reply.status_code == 201 else "Nothing is new in"
-    said = f"{done} {campaign['name']} ({campaign['id']}), which has {_entries(campaign['head']['number'])}."
+    entries = counted(campaign["head"]["number"], "entry", "entries")
+    said = f"{done} {campaign['name']} ({campaign['id']}), which has {entries}."
     out.result(campaign, said, *token_lines(campaign))
 
 
@@ -119,7 +124,3 @@ def _download(ledger: Connection, target: IO[bytes]) -> Json:
     if header is None or lines - 1 != header["head"]["number"]:
         raise Failure("The export was cut short. `campaign-ledger verify` checks the campaign.", Exit.UNAVAILABLE)
     return dict(header)
-
-
-def _entries(count: int) -> str:
-    return f"{count:,} {'entry' if count == 1 else 'entries'}"

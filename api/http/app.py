@@ -13,6 +13,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
+from api.http.cross_origin import allow_other_origins
 from api.http.openapi import document
 from api.http.problems import handle_problems
 from api.http.rate_limit import RateLimit
@@ -32,11 +33,13 @@ from api.http.routes import (
     transfer,
     upkeep,
     views,
+    webhooks,
 )
 from api.http.server import Server
 from api.service.service import Service
 from api.settings import Settings
 from api.web.site import add_pages
+from api.webhooks.dispatch import delivering
 from ledger.store.tokens import hash_of
 
 _ROUTES = (
@@ -55,6 +58,7 @@ _ROUTES = (
     tokens,
     me,
     upkeep,
+    webhooks,
 )
 # By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
 _SWITCH_INTERVAL = 0.0005
@@ -71,6 +75,7 @@ def create_app() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     handle_problems(app)
+    allow_other_origins(app)
     for module in _ROUTES:
         app.include_router(module.router)
     add_pages(app)
@@ -84,9 +89,10 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     sys.setswitchinterval(_SWITCH_INTERVAL)
     with Service(settings.db) as running:
         admin_hash = hash_of(settings.admin_token) if settings.admin_token else None
-        server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit))
+        server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit), settings)
         _before_shutting_down(server.followers.close)
-        yield
+        async with delivering(running, settings.webhooks_allowed):
+            yield
 
 
 def _before_shutting_down(act: Callable[[], None]) -> None:

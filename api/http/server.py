@@ -9,6 +9,7 @@ from starlette.requests import HTTPConnection
 from api.http.followers import Followers
 from api.http.rate_limit import RateLimit
 from api.service.service import Service
+from api.settings import Settings
 
 
 @dataclass
@@ -16,6 +17,7 @@ class Server:
     service: Service
     admin_hash: str | None
     rate_limit: RateLimit
+    settings: Settings
     followers: Followers = field(default_factory=Followers)
     _queues: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 

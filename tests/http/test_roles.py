@@ -46,6 +46,13 @@ ROUTES = [
     ("GET", f"{CAMPAIGN}/entries.csv", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/rolls.csv", ANYONE, 200, {}),
     ("GET", f"{CAMPAIGN}/stats/dice", ANYONE, 200, {}),
+    ("GET", "/v1/backups", ADMIN, 200, {}),
+    ("POST", "/v1/backups", ADMIN, {"sqlite": 201, "postgresql": 409}, {}),
+    ("GET", "/v1/backups/{name}", ADMIN, 404, {}),
+    ("GET", f"{CAMPAIGN}/webhooks", GM, 200, {}),
+    ("POST", f"{CAMPAIGN}/webhooks", GM, 422, {"json": {"url": "http://127.0.0.1/", "kind": "standard"}}),
+    ("POST", f"{CAMPAIGN}/webhooks/{{webhook_id}}/retry", GM, 404, {}),
+    ("DELETE", f"{CAMPAIGN}/webhooks/{{webhook_id}}", GM, 404, {}),
     ("GET", f"{CAMPAIGN}/tokens", GM, 200, {}),
     ("POST", f"{CAMPAIGN}/tokens", GM, 201, {"json": {"name": "overlay", "role": "reader"}}),
     ("DELETE", f"{CAMPAIGN}/tokens/{{token_id}}", GM, 204, {}),
@@ -61,14 +68,16 @@ def test_the_table_knows_every_route(server):
 @pytest.mark.parametrize(
     ("method", "path", "allowed", "status", "options"), ROUTES, ids=[" ".join(row[:2]) for row in ROUTES]
 )
-def test_each_role_gets_what_the_table_says(gm, method, path, allowed, status, options):
+def test_each_role_gets_what_the_table_says(gm, kind, method, path, allowed, status, options):
+    status = status[kind] if isinstance(status, dict) else status
     gm.given(ANTONIO, command("start_session"))
     revoked = gm.invite("gone", "gm")
     gm.call("DELETE", f"tokens/{revoked.token_id}")
 
     def status_for(token):
         token_id = gm.invite("spare").token_id
-        url = path.format(campaign_id=gm.id, character_id="antonio", number=1, system="caerbannog", token_id=token_id)
+        url = path.replace("{name}", "none").replace("{webhook_id}", "none")
+        url = url.format(campaign_id=gm.id, character_id="antonio", number=1, system="caerbannog", token_id=token_id)
         return call(gm.server, method, url, token, **options).status_code
 
     tokens = {"admin": ADMIN_TOKEN, "gm": gm.token} | {

@@ -1,0 +1,1 @@
+"""Backups of a SQLite database: taking, checking, rotating and restoring them."""

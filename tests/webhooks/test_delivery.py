@@ -1,0 +1,219 @@
+"""Real servers with two workers each, sending to loopback receivers."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from tests.support.cast import ANTONIO
+from tests.support.client import Client, problem, sql, succeeded
+from tests.support.receiver import Receiver, answer, eventually
+from tests.support.server import ADMIN_TOKEN, Server
+from tests.support.table import command
+
+both_databases = pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+
+
+@pytest.fixture(scope="module")
+def servers(new_database):
+    started = {}
+
+    def of(kind):
+        if kind not in started:
+            started[kind] = Server(new_database(kind), "--workers", "2", LEDGER_WEBHOOK_ALLOW="127.0.0.1").__enter__()
+        return started[kind]
+
+    yield of
+    for each in started.values():
+        each.stop()
+    assert not [each.output for each in started.values() if "Traceback" in each.output]
+
+
+@pytest.fixture
+def kind():
+    return "sqlite"
+
+
+@pytest.fixture
+def server(servers, kind):
+    yield servers(kind)
+    sql(servers(kind).db, "DELETE FROM webhooks")  # or one might go on calling a port that is no longer its receiver's
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as started:
+        yield started
+
+
+def subscribe(gm, receiver, kind="standard", headers=None, **options):
+    return succeeded(
+        gm.call("POST", "webhooks", json={"url": receiver.url, "kind": kind, **options}, headers=headers), 201
+    )
+
+
+def standing(gm, **expected):
+    """The campaign's first webhook, once it is as expected."""
+    return eventually(lambda: [each for each in gm.get("webhooks")["webhooks"][:1] if each | expected == each])[0]
+
+
+def note(text="Rain", **fields):
+    return command("note", text=text, **fields)
+
+
+def chat(receiver):
+    return "\n".join(each.json["content"] for each in receiver.received)
+
+
+@both_databases
+def test_each_entry_arrives_once_in_order_and_signed(gm, receiver):
+    gm.given(note("Before the webhook"))
+    secret = subscribe(gm, receiver)["secret"]
+    with ThreadPoolExecutor(4) as writers:
+        list(writers.map(lambda number: gm.given(note(f"Żmija {number}")), range(30)))
+    standing(gm, waiting=0)
+    events = [Webhook(secret).verify(each.body, each.headers) for each in receiver.received]
+    assert [each["data"] for each in events] == [{"campaign": gm.id, "entry": each} for each in gm.entries(after=2)]
+    assert len({each.headers["webhook-id"] for each in receiver.received}) == 30
+    assert secret not in json.dumps(gm.get("webhooks"))
+    with pytest.raises(WebhookVerificationError):
+        Webhook(secret).verify(receiver.received[0].body + b" ", receiver.received[0].headers)
+
+
+def test_a_failure_is_shown_and_tried_again_later_and_nothing_overtakes_it(gm):
+    with Receiver(answer(500), answer(503)) as receiver:
+        subscribe(gm, receiver)
+        gm.batch([note(), note()])
+        recovered = standing(gm, waiting=0)
+    first, second, third, _ = receiver.received
+    assert receiver.numbers() == [2, 2, 2, 3]
+    assert first.headers["webhook-id"] == third.headers["webhook-id"]
+    assert second.at - first.at >= 1
+    assert third.at - second.at >= 2
+    assert recovered["state"] == "active"
+    assert [(each["entry"], each["status"]) for each in recovered["failures"]] == [(2, 503), (2, 500)]
+    in_polish = gm.get("webhooks", {"Accept-Language": "pl"})["webhooks"][0]
+    assert in_polish["failures"][0]["detail"] == "Odbiorca odpowiada kodem 503."
+
+
+def test_one_that_is_gone_stops_until_it_is_retried_and_one_that_is_removed_for_good(gm, cli, receiver):
+    receiver.answers.append(answer(410))
+    cli = cli.through(gm)
+    webhook_id = cli.json("webhooks", "add", receiver.url, "--kind", "standard")["id"]
+    gm.batch([note(), note()])
+    standing(gm, state="stopped")
+    assert cli("webhooks", "list").rows[1].endswith("stopped 2 The receiver answers with the status 410.")
+    problem(Client.of_new_campaign(gm.server).call("DELETE", f"webhooks/{webhook_id}"), 404, "unknown_webhook")
+    cli("webhooks", "retry", webhook_id)
+    standing(gm, waiting=0, state="active")
+    cli("webhooks", "remove", webhook_id)
+    with Receiver() as witness:
+        subscribe(gm, witness)
+        gm.given(note())
+        standing(gm, waiting=0)
+    assert (receiver.numbers(), witness.numbers()) == ([2, 2, 3], [4])
+
+
+def test_a_receiver_that_hangs_holds_up_no_write_and_no_other_webhook(gm, receiver):
+    receiver.may_answer.clear()
+    subscribe(gm, receiver)
+    with Receiver() as other:
+        subscribe(gm, other)
+        gm.given(note())
+        receiver.has(1)
+        gm.given(note(), note())
+        other.has(3)
+    assert (receiver.numbers(), standing(gm)["failures"]) == ([2], [])
+
+
+@both_databases
+def test_delivery_goes_on_after_a_restart_from_the_message_that_was_not_answered(gm, receiver):
+    subscribe(gm, receiver)
+    gm.given(note())
+    standing(gm, waiting=0)
+    receiver.may_answer.clear()
+    gm.batch([note(), note()])
+    receiver.has(2)
+    gm.server.stop()
+    receiver.may_answer.set()
+    gm.server.start()
+    standing(gm, waiting=0)
+    assert receiver.numbers() == [2, 3, 3, 4]
+
+
+def test_it_carries_what_a_reader_may_see_unless_the_game_master_chooses(gm, receiver):
+    with Receiver() as discord, Receiver() as trusted:
+        subscribe(gm, receiver)
+        subscribe(gm, discord, "discord")
+        subscribe(gm, trusted, "discord", with_secrets=True)
+        gm.given(
+            note("The ferryman lies", secret=True), command("create_character", name="Ferryman", kind="npc"), note()
+        )
+        eventually(lambda: not any(each["waiting"] for each in gm.get("webhooks")["webhooks"]))
+        assert [each.json["data"]["entry"] for each in receiver.received] == gm.invite("r", "reader").entries(after=1)
+        assert b"erryman" not in b"".join(each.body for each in receiver.received + discord.received)
+        assert re.findall(r"`(\d+)`", chat(discord)) == ["4"]
+        assert "The ferryman lies" in chat(trusted)
+        gm.give("reveal", entry=2)
+        assert "The ferryman lies" in discord.has(2)[1].json["content"]
+        assert receiver.has(4)[3].json["data"]["revealed"]["command"]["text"] == "The ferryman lies"
+
+
+def test_discord_gets_plain_text_in_the_chosen_language_and_no_faster_than_it_asks(gm, receiver):
+    receiver.url += "?thread_id=7"
+    receiver.answers.append(answer(429, b'{"retry_after": 0.6}'))
+    subscribe(gm, receiver, "discord", headers={"Accept-Language": "pl"})
+    gm.batch([ANTONIO, note("@everyone <@1> **run** [here](x)"), *[note("🎲" * 130)] * 60])
+    standing(gm, waiting=0)
+    refused = receiver.received.pop(0)
+    assert receiver.received[0].at - refused.at >= 0.6
+    assert chat(receiver).splitlines()[0] == f"`2` {gm.get('entries/2', {'Accept-Language': 'pl'})['summary']}"
+    assert "@\u200beveryone \\<@1\\> \\*\\*run\\*\\* \\[here\\](x)" in chat(receiver)
+    assert re.findall(r"^`(\d+)`", chat(receiver), re.MULTILINE) == [str(number) for number in range(2, 64)]
+    assert len(receiver.received) < 15
+    for each in receiver.received:
+        assert (each.path, each.json["allowed_mentions"]) == ("/hook?thread_id=7&wait=true", {"parse": []})
+        assert len(each.json["content"].encode("utf-16-le")) <= 2 * 2000
+
+
+def test_a_summary_too_long_for_discord_is_cut(gm, receiver):
+    gm.batch([{**ANTONIO, "id": f"hero-{number}", "name": "*" * 200} for number in range(12)])
+    subscribe(gm, receiver, "discord")
+    gm.give("award_xp", amount=1)
+    content = receiver.has(1)[0].json["content"]
+    assert 1990 < len(content) <= 2000
+    assert content.endswith("…")
+
+
+@both_databases
+def test_what_is_imported_is_no_news(gm, receiver, cli):
+    receiver.answers.append(answer(410))  # so that entry 2 still waits when the import comes
+    webhook_id = subscribe(gm, receiver)["id"]
+    gm.given(note())
+    standing(gm, state="stopped")
+    cli.through(gm)("export", "start.jsonl")
+    cli("import", "start.jsonl")
+    cli("give", "note", "text=Played elsewhere")
+    cli("export", "further.jsonl")
+    cli.at("--url", gm.server.url, "--token", ADMIN_TOKEN)("import", "further.jsonl")
+    gm.given(note(origin={"format": "paper", "key": "1"}), {**ANTONIO, "origin": "The coast"})
+    gm.call("POST", f"webhooks/{webhook_id}/retry")
+    standing(gm, waiting=0, delivered=5)
+    assert receiver.numbers() == [2, 2, 5]
+
+
+def test_a_webhook_that_cannot_be_is_refused(gm, receiver, shared_server):
+    wanted = {"url": receiver.url, "kind": "standard"}
+    by_default = Client.of_new_campaign(shared_server("sqlite"))
+    assert (
+        "LEDGER_WEBHOOK_ALLOW"
+        in problem(by_default.call("POST", "webhooks", json=wanted), 422, "private_address")["detail"]
+    )
+    assert by_default.get("webhooks") == {"webhooks": []}
+    problem(gm.call("POST", "webhooks", json=wanted | {"url": "chat"}), 422, "bad_webhook_url")
+    problem(gm.call("POST", "webhooks", json=wanted | {"kind": "pigeon"}), 422, "invalid")
+    for _ in range(10):
+        subscribe(gm, receiver)
+    problem(gm.call("POST", "webhooks", json=wanted), 409, "too_many_webhooks")
