@@ -75,16 +75,12 @@ def matching(visit: Visit, gate: Gate, query: EntryQuery) -> Iterator[Entry]:
         after, before = max(after, bounds[0] - 1), min(before, bounds[1] + 1) if len(bounds) == 2 else before
     filtered = bool(terms or words) or query.session is not None
     descending, size = query.order == "desc", query.limit + 1
-    index = visit.index(head) if terms or words else None
-    while after + 1 < before:
-        if index:
-            numbers = index.find(terms, words, after, before, descending=descending, limit=size)
-        else:
-            numbers = list(range(after + 1, before)[:: -1 if descending else 1][:size])
-        for each in visit.campaign.entries_numbered(numbers):
+    if terms or words:
+        numbers = visit.index(head).find(terms, words, after, before, descending=descending)
+    else:
+        numbers = iter(range(after + 1, before)[:: -1 if descending else 1])
+    while some := list(islice(numbers, size)):
+        for each in visit.campaign.entries_numbered(some):
             if query.session in (None, each.session) and not (filtered and gate.hides(each)):
                 yield each
-        if len(numbers) < size:
-            return
-        after, before = (after, numbers[-1]) if descending else (numbers[-1], before)
         size = min(2 * size, LARGEST_PAGE)

@@ -3,14 +3,14 @@
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import islice
 
-from ledger.core.folding import walk
+from api.service.lookup import Lookup, indexed
 from ledger.store.campaign import StoredCampaign
-from ledger.store.index import EntryIndex, Indexed
+from ledger.store.errors import Unavailable
+from ledger.store.index import EntryIndex
 from ledger.store.store import Store
-from projections.indexing import Indexer
-from projections.systems import SYSTEMS
 
 _CHUNK = 256
 
@@ -26,11 +26,13 @@ class Indexing:
         # Only so that two threads do not do the same work. The index itself is safe against any race.
         self._turns = [threading.Lock() for _ in range(64)]
 
-    def caught_up(self, campaign: StoredCampaign, until: int) -> EntryIndex:
+    def caught_up(self, campaign: StoredCampaign, until: int) -> Lookup:
+        """On a disk that takes no more the index stays behind, and the lookup reads the entries instead."""
         index = self._store.index(campaign.id)
-        while index.reach() < until:
-            self._index_a_stretch(campaign, index, until)
-        return index
+        with suppress(Unavailable):
+            while index.reach() < until:
+                self._index_a_stretch(campaign, index, until)
+        return Lookup(campaign, index)
 
     def after_write(self, campaign: StoredCampaign, first: int, last: int) -> None:
         """Works ahead now and then, so that no reader finds much left to do."""
@@ -49,12 +51,11 @@ class Indexing:
             while index.reach() < until and not self._stopping:
                 self._index_a_stretch(campaign, index, until)
         except Exception as error:
-            logger.warning("Indexing %s is left to its next reader: %r", campaign.id, error)
+            logger.warning("Indexing %s is left to its next reader: %s", campaign.id, type(error).__name__)
 
     def _index_a_stretch(self, campaign: StoredCampaign, index: EntryIndex, until: int) -> None:
         with self._turns[hash(campaign.id) % len(self._turns)]:
-            indexer, reach = Indexer(SYSTEMS[campaign.system.id]), index.reach()
-            steps = walk(campaign, reach, min(until, reach + 4 * _CHUNK))
-            rows = (Indexed(entry.number, *indexer.rows(entry, before, after)) for entry, before, after in steps)
+            reach = index.reach()
+            rows = indexed(campaign, reach, min(until, reach + 4 * _CHUNK))
             while (chunk := list(islice(rows, _CHUNK))) and index.extend(chunk):
                 pass

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from api.service.lookup import Lookup
 from api.service.refusals import Forbidden, NotFound, Unauthenticated
 from api.service.service import Service
 from ledger.core.entry import Actor
@@ -14,7 +15,6 @@ from ledger.core.shelf import ShelfDamaged
 from ledger.core.standing import Standing
 from ledger.core.state import AnyCampaign
 from ledger.store.campaign import StoredCampaign
-from ledger.store.index import EntryIndex
 from ledger.store.tokens import Token, hash_of
 from projections.presentation import Presentation
 from projections.systems import SYSTEMS
@@ -85,7 +85,7 @@ class Visit:
 
         return Gate(self.presentation, self.caller.viewer, self.language, record or self.campaign, state, standing)
 
-    def index(self, until: int) -> EntryIndex:
+    def index(self, until: int) -> Lookup:
         return self.service.indexing.caught_up(self.campaign, until)
 
     def require_gm(self) -> None:

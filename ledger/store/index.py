@@ -1,17 +1,29 @@
-"""One campaign's rows in the index: terms that entries are found by. Any of it can be made again."""
+"""One campaign's rows in the index: terms that entries are found by. Any of it can be made again.
 
+A term's rows in each block of entries have a seal, the sum of their checksums, and are read a whole block at a time.
+So a read notices a row that was changed, moved or lost, which a checksum on the row itself could not do.
+"""
+
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import NamedTuple
+from zlib import crc32
 
 from ledger.store.database import Database
 
-_TEXT = "text"  # every indexed entry has this row, so the last one also says how far the index goes
+BLOCK = 512
+_REACH = ""  # no real term: its one seal has, in place of a block, the last entry that is indexed
+
+IndexRow = tuple[str, int, str | None]  # a term, an entry's number and a value
+
+
+class IndexDamaged(Exception):
+    """Some rows do not match their seal."""
 
 
 class Indexed(NamedTuple):
     number: int
-    text: str
     terms: Mapping[str, str | None]
 
 
@@ -22,50 +34,69 @@ class EntryIndex:
         self._key = int.from_bytes(sha256(f"{campaign_id}@{code_version}".encode()).digest()[:8], signed=True)
 
     def reach(self) -> int:
-        sql = "SELECT number FROM entry_index WHERE campaign = ? AND term = ? ORDER BY number DESC LIMIT 1"
-        return self._database.value(sql, self._key, _TEXT) or 0
+        sql = "SELECT block, seal FROM index_seals WHERE campaign = ? AND term = ?"
+        return _reach_in(self._database.query(sql, self._key, _REACH))
 
     def extend(self, entries: Sequence[Indexed]) -> bool:
         """False if they would leave a gap, since the index was dropped meanwhile."""
-        with self._database.transaction(f"index {self._key}", durable=False):
+        database, key = self._database, self._key
+        with database.transaction(f"index {key}", durable=False):
             reach = self.reach()
             if entries[0].number > reach + 1:
                 return False
+            if not reach:
+                self.drop()  # Rows may have outlived the record of how far they go.
             rows = [
-                (self._key, term, entry.number, value)
-                for entry in entries
-                if entry.number > reach
-                for term, value in {_TEXT: entry.text, **entry.terms}.items()
+                (term, number, value) for number, terms in entries if number > reach for term, value in terms.items()
             ]
-            self._database.execute_many("INSERT INTO entry_index VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", rows)
+            reach = max(reach, entries[-1].number)
+            seals = {**_seals_of(rows), (_REACH, reach): _checksum(_REACH, reach)}
+            database.query("DELETE FROM index_seals WHERE campaign = ? AND term = ?", key, _REACH)
+            database.execute_many(
+                "INSERT INTO entry_index VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", [(key, *row) for row in rows]
+            )
+            database.execute_many(
+                "INSERT INTO index_seals VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (campaign, term, block) DO UPDATE SET seal = index_seals.seal + excluded.seal",
+                [(key, *place, seal) for place, seal in seals.items()],
+            )
             return True
 
-    def find(
-        self, terms: Iterable[str], words: Iterable[str], after: int, before: int, *, descending: bool, limit: int
-    ) -> list[int]:
-        """The entries that have all of the terms, and all of the words in their text."""
-        words = list(words)
-        first, *others = [*terms, *([_TEXT] if words else [])] or [_TEXT]
-        has_words = f" AND {self._database.dialect['position_of']}(value, ?) > 0" * len(words)
-        sql = "SELECT number FROM entry_index AS found WHERE campaign = ? AND term = ? AND number > ? AND number < ?"
-        parameters: list[object] = [self._key, first, after, before]
-        for term in others:
-            # A scalar subquery, so that no planner turns it into a join of every row with that term.
-            sql += " AND (SELECT 1 FROM entry_index WHERE campaign = ? AND term = ? AND number = found.number"
-            sql += f"{has_words}) = 1" if term == _TEXT else ") = 1"
-            parameters += (self._key, term)
-        sql += f"{'' if others else has_words} ORDER BY number {'DESC' if descending else 'ASC'} LIMIT ?"
-        return [number for (number,) in self._database.query(sql, *parameters, *words, limit)]
-
-    def having(self, terms: Sequence[str], until: int) -> list[tuple[str, int]]:
-        """Every entry that has any of these few hundred terms, with that term."""
-        sql = "SELECT term, number FROM entry_index WHERE campaign = ? AND number <= ? AND term IN "
-        return self._database.query(f"{sql}({','.join('?' * len(terms))})", self._key, until, *terms)
-
-    def values(self, term: str, until: int, after: int = 0) -> list[tuple[int, str]]:
-        sql = "SELECT number, value FROM entry_index WHERE campaign = ? AND term = ? AND number > ? AND number <= ?"
-        return self._database.query(f"{sql} ORDER BY number", self._key, term, after, until)
+    def read(self, terms: Sequence[str], after: int, until: int) -> tuple[list[IndexRow], int]:
+        """The rows of up to a few hundred terms, and the index's reach. One statement, so that the two agree."""
+        first, last = (after + 1) // BLOCK, until // BLOCK
+        wanted = f"campaign = ? AND term IN ({','.join('?' * len(terms))})"
+        found = self._database.query(
+            f"SELECT term, number, value, NULL FROM entry_index WHERE {wanted} AND number >= ? AND number < ? "
+            f"UNION ALL SELECT term, block, NULL, seal FROM index_seals WHERE {wanted} AND block BETWEEN ? AND ? "
+            "UNION ALL SELECT term, block, NULL, seal FROM index_seals WHERE campaign = ? AND term = ?",
+            *(self._key, *terms, first * BLOCK, (last + 1) * BLOCK),
+            *(self._key, *terms, first, last),
+            *(self._key, _REACH),
+        )
+        rows = [(term, number, value) for term, number, value, seal in found if seal is None]
+        seals = {(term, block): seal for term, block, _, seal in found if seal is not None and term != _REACH}
+        if seals != _seals_of(rows):
+            raise IndexDamaged
+        reach = _reach_in((block, seal) for term, block, _, seal in found if term == _REACH)
+        return [row for row in rows if after < row[1] <= min(until, reach)], reach
 
     def drop(self) -> None:
         with self._database.transaction(f"index {self._key}", durable=False):
-            self._database.query("DELETE FROM entry_index WHERE campaign = ?", self._key)
+            for table in ("entry_index", "index_seals"):
+                self._database.query(f"DELETE FROM {table} WHERE campaign = ?", self._key)
+
+
+def _reach_in(seals: Iterable[tuple[int, ...]]) -> int:
+    return next((reach for reach, seal in seals if seal == _checksum(_REACH, reach)), 0)
+
+
+def _seals_of(rows: Iterable[IndexRow]) -> dict[tuple[str, int], int]:
+    seals = Counter[tuple[str, int]]()
+    for term, number, value in rows:
+        seals[term, number // BLOCK] += _checksum(term, number, value)
+    return dict(seals)
+
+
+def _checksum(term: str, number: int, value: str | None = None) -> int:
+    return crc32(f"{term} {number} {value}".encode())

@@ -21,7 +21,7 @@ _UNLESS_THE_URL_SAYS = {"connect_timeout": _WAIT_FOR_A_CONNECTION, "tcp_user_tim
 
 
 class PostgresDatabase(Database):
-    dialect = {"bytes": "bytea", "keyed": "", "position_of": "strpos"}
+    dialect = {"bytes": "bytea", "keyed": ""}
     guards = (
         """CREATE FUNCTION refuse_to_change_entries() RETURNS trigger LANGUAGE plpgsql
         AS $$ BEGIN RAISE EXCEPTION 'entries are immutable'; END $$""",

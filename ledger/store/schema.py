@@ -8,7 +8,7 @@ from ledger.store.errors import CannotOpen, Unavailable
 from ledger.store.postgres import PostgresDatabase
 from ledger.store.sqlite import SqliteDatabase
 
-DISPOSABLE_TABLES = ("snapshots", "shelf_pages", "entry_index", "tallies")
+DISPOSABLE_TABLES = ("snapshots", "shelf_pages", "entry_index", "index_seals", "tallies")
 
 _FIRST_TABLES = (
     "CREATE TABLE ledger_facts (name text PRIMARY KEY, value text NOT NULL)",
@@ -46,8 +46,13 @@ def _create_tallies(database: Database) -> None:
     database.query(f"CREATE TABLE tallies ({columns.format(**database.dialect)})")
 
 
+def _create_index_seals(database: Database) -> None:
+    columns = "campaign bigint, term text, block bigint, seal bigint NOT NULL, PRIMARY KEY (campaign, term, block)"
+    database.query(f"CREATE TABLE index_seals ({columns}) {database.dialect['keyed']}")
+
+
 # A database's schema version is the number of these that it has had. A released one never changes.
-MIGRATIONS: list[Callable[[Database], None]] = [_create_first_tables, _create_tallies]
+MIGRATIONS: list[Callable[[Database], None]] = [_create_first_tables, _create_tallies, _create_index_seals]
 
 
 def is_postgres(location: str) -> bool:

@@ -24,7 +24,7 @@ _LOCK_TIMEOUT = 10
 
 
 class SqliteDatabase(Database):
-    dialect = {"bytes": "BLOB", "keyed": "WITHOUT ROWID", "position_of": "instr"}
+    dialect = {"bytes": "BLOB", "keyed": "WITHOUT ROWID"}
     guards = (
         *(
             f"CREATE TRIGGER entries_refuse_{change} BEFORE {change} ON entries "
