@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     backups_kept: int = DEFAULT_BACKUPS_KEPT
     webhooks_allowed: tuple[Allowance, ...] = ()
     origins: tuple[str, ...] = ()
+    log_level: str = "warning"
 
     @classmethod
     def from_environment(cls, db: str | None = None) -> Self:
@@ -38,6 +39,7 @@ class Settings(NamedTuple):
             backups_kept=_backups_kept(os.environ.get("LEDGER_BACKUPS_KEPT") or str(DEFAULT_BACKUPS_KEPT)),
             webhooks_allowed=tuple(map(_allowance, _listed("LEDGER_WEBHOOK_ALLOW"))),
             origins=allowed_origins(),
+            log_level=_log_level(os.environ.get("LEDGER_LOG_LEVEL") or "warning"),
         )
 
 
@@ -50,6 +52,12 @@ def _default_database() -> Path:
         return user_data_path("campaign-ledger", appauthor=False, ensure_exists=True) / "ledger.db"
     except OSError as error:
         raise BadSetting(f"Cannot make the data folder {error.filename}: {error.strerror}. Give --db.") from None
+
+
+def _log_level(text: str) -> str:
+    if (level := text.strip().lower()) not in ("info", "warning", "error"):
+        raise BadSetting(f"LEDGER_LOG_LEVEL is {text!r}. It must be info, warning or error.")
+    return level
 
 
 def _rate(text: str) -> float:

@@ -12,6 +12,7 @@ from uvicorn.supervisors import Multiprocess
 
 from api.backups.schedule import keeping_backups
 from api.demo import Demo, open_demos
+from api.logs import log_config
 from api.service.hosts import new_link_key, retire_link
 from api.service.service import Service
 from api.service.tokens import first_admin_token
@@ -45,13 +46,17 @@ def serve(
         factory=True,
         workers=workers,
         ws="none",
-        log_level="warning",
+        log_config=log_config(settings.log_level),
+        access_log=False,
         server_header=False,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     with suppress(KeyboardInterrupt), keeping_backups(settings):
         if workers > 1:
-            Multiprocess(config, [listener]).run()
+            from api.http.metrics import shared_between_workers  # no other command needs to load Prometheus's client
+
+            with shared_between_workers():
+                Multiprocess(config, [listener]).run()
         else:
             uvicorn.Server(config).run([listener])
 

@@ -24,6 +24,7 @@ from api.http.routes import (
     health,
     imports,
     me,
+    metrics,
     odds,
     sessions,
     spreadsheets,
@@ -36,6 +37,7 @@ from api.http.routes import (
     webhooks,
 )
 from api.http.server import Server
+from api.http.watching import Watching
 from api.service.service import Service
 from api.settings import Settings
 from api.web.site import add_pages
@@ -59,6 +61,7 @@ _ROUTES = (
     me,
     upkeep,
     webhooks,
+    metrics,
 )
 # By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
 _SWITCH_INTERVAL = 0.0005
@@ -76,6 +79,7 @@ def create_app() -> FastAPI:
     )
     handle_problems(app)
     allow_other_origins(app)
+    app.add_middleware(Watching)
     for module in _ROUTES:
         app.include_router(module.router)
     add_pages(app)

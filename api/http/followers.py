@@ -10,6 +10,7 @@ import orjson
 from anyio import CapacityLimiter, to_thread
 from fastapi.sse import format_sse_event
 
+from api.http.metrics import FOLLOWERS
 from api.service.entries import EntryQuery, page
 from api.service.visits import Visit
 from ledger.core.canonical import Json
@@ -58,6 +59,7 @@ class Followers:
         """Nothing is queued for a follower: a slow one just reads later."""
         watch = self._watches.setdefault(visit.campaign.id, _Watch())
         watch.followers += 1
+        FOLLOWERS.inc()
         watch.poller = watch.poller or asyncio.create_task(self._poll(visit, watch))
         try:
             yield format_sse_event(comment="following", retry=1000)
@@ -73,6 +75,7 @@ class Followers:
                     yield format_sse_event(comment="still here")
         finally:
             watch.followers -= 1
+            FOLLOWERS.dec()
             if not watch.followers:
                 watch.poller.cancel()
                 del self._watches[visit.campaign.id]

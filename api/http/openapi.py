@@ -36,7 +36,7 @@ def _describe_the_door(made: Json) -> None:
             operation["responses"] |= {
                 status: {"description": text, "content": content} for status, text in _PROBLEMS.items()
             }
-            operation["security"] = [{"token": []}] if path.startswith("/v1/") else []
+            operation["security"] = [] if path == "/healthz" else [{"token": []}]
 
 
 def _name_the_unions(made: Json) -> None:

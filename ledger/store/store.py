@@ -58,6 +58,12 @@ class Store:
             for (id,) in self.database.query("SELECT id FROM campaigns WHERE id > ? ORDER BY id LIMIT ?", after, limit)
         ]
 
+    def totals(self) -> tuple[int, int]:
+        """How many campaigns and entries there are, at the cost of one look-up for each campaign."""
+        head = "SELECT max(originator_version) FROM entries WHERE originator_id = campaigns.id"
+        [(campaigns, entries)] = self.database.query(f"SELECT count(*), sum(({head})) FROM campaigns")
+        return campaigns, int(entries or 0)
+
     def index(self, campaign_id: str) -> EntryIndex:
         return EntryIndex(self.database, campaign_id, self._code_version)
 

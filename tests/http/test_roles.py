@@ -16,6 +16,7 @@ A_TEST = {"skill": "melee", "difficulty": 4}
 # The method and path; who may; the status that they get; and what else the request needs.
 ROUTES = [
     ("GET", "/v1/systems/{system}", ANYONE, 200, {}),
+    ("GET", "/metrics", ADMIN, 200, {}),
     ("GET", "/v1/me", ANYONE, 200, {}),
     ("POST", f"{CAMPAIGN}/rebuild", ADMIN, 200, {}),
     ("GET", "/v1/campaigns", ADMIN, 200, {"params": {"limit": 1}}),

@@ -1,0 +1,79 @@
+"""Prometheus metrics. Several workers each count in a mapped file of their own, and a scrape adds the files up."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_latest, multiprocess
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from ledger.store.errors import Unavailable
+from ledger.store.store import Store
+
+_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # the library reads it when a worker imports it
+_MEMORY = "/dev/shm"  # on a disk that is full, writing to a mapped file would kill the worker
+
+_THIS_WORKER = CollectorRegistry()
+_REQUESTS = Histogram(
+    "ledger_request_seconds",
+    "The time until an answer starts.",
+    ("method", "route", "status"),
+    buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10),
+    registry=_THIS_WORKER,
+)
+FOLLOWERS = Gauge("ledger_followers", "Streams that are open.", multiprocess_mode="livesum", registry=_THIS_WORKER)
+
+_series = cache(_REQUESTS.labels)
+
+
+def count_request(method: str, route: str, status: int, seconds: float) -> None:
+    _series(method, route, status).observe(seconds)
+
+
+def scrape(store: Store) -> bytes:
+    registry = CollectorRegistry()
+    registry.register(_Stored(store))
+    if folder := os.environ.get(_FOLDER):
+        _forget_dead_workers(Path(folder))
+        multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(_THIS_WORKER)
+    return generate_latest(registry)
+
+
+@contextmanager
+def shared_between_workers() -> Iterator[None]:
+    """For the process that starts them."""
+    with TemporaryDirectory(prefix="ledger-metrics-", dir=_MEMORY if os.access(_MEMORY, os.W_OK) else None) as folder:
+        os.environ[_FOLDER] = folder
+        yield
+
+
+class _Stored(Collector):
+    """Read at each scrape, so that writes pay nothing, and every server on one database says the same."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def collect(self) -> Iterator[Metric]:
+        totals = None
+        with suppress(Unavailable):
+            totals = self._store.totals()
+        yield GaugeMetricFamily("ledger_database_up", "1 if the database answers.", totals is not None)
+        if totals:
+            yield GaugeMetricFamily("ledger_campaigns", "Campaigns in the database.", totals[0])
+            yield GaugeMetricFamily("ledger_entries", "Entries in all of them.", totals[1])
+
+
+def _forget_dead_workers(folder: Path) -> None:
+    """Their requests still count, but their streams are gone. Only on POSIX is signal 0 just a question."""
+    for file in folder.glob("gauge_livesum_*.db") if os.name == "posix" else ():
+        pid = int(file.stem.rpartition("_")[2])
+        try:
+            os.kill(pid, 0)
+        except OSError:
+            file.unlink(missing_ok=True)
