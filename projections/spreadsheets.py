@@ -69,9 +69,9 @@ def roll_rows(gate: Gate, entries: Iterable[Entry], in_force: InForce, character
                 outcome.get("expression") or _notation(gate, rolled),
                 f"[{' '.join(map(str, faces))}]" if faces else None,  # bare, Excel would take them for a date or a sum
                 outcome.get("total", outcome.get("successes")),
-                outcome.get("critical") and gate.speaker.term("critical_kinds", outcome["critical"]),
+                outcome.get("critical") and gate.speaker.say(f"csv.critical.{outcome['critical']}"),
                 _answer(gate, outcome.get("passed")),
-                gate.speaker.term("sources", rolled.source),
+                gate.speaker.say(f"csv.source.{rolled.source}"),
                 _answer(gate, entry.secret and not in_force.is_revealed(entry.number)),
             ]
 
@@ -96,7 +96,7 @@ def as_text(cell: str) -> str:
 
 
 def _headings(gate: Gate, columns: Iterable[str]) -> list[Cell]:
-    return [gate.speaker.term("columns", column) for column in columns]
+    return [gate.speaker.say(f"csv.column.{column}") for column in columns]
 
 
 def _time(written: str | None) -> str | None:
@@ -106,7 +106,7 @@ def _time(written: str | None) -> str | None:
 
 
 def _answer(gate: Gate, truth: bool | None) -> str | None:
-    return None if truth is None else gate.speaker.term("answers", "yes" if truth else "no")
+    return None if truth is None else gate.speaker.say("csv.answer.yes" if truth else "csv.answer.no")
 
 
 def _label(gate: Gate, outcome: Json, command: Json) -> Cell:
