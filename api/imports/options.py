@@ -11,7 +11,7 @@ Format = Literal["rolls-csv", "foundry-json", "foundry-text"]
 DateOrder = Literal["dmy", "mdy"]
 Pairs = Annotated[list[Annotated[str, Field(pattern="=", max_length=2 * limits.NAME_LENGTH)]], Field(max_length=500)]
 
-_SUFFIXES: dict[str, Format] = {
+SUFFIXES: dict[str, Format] = {
     "csv": "rolls-csv",
     "tsv": "rolls-csv",
     "json": "foundry-json",
@@ -45,4 +45,4 @@ class ImportOptions(Model):
 
 
 def format_of(file_name: str) -> Format | None:
-    return _SUFFIXES.get(file_name.lower().rpartition(".")[2])
+    return SUFFIXES.get(file_name.lower().rpartition(".")[2])

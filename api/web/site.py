@@ -3,10 +3,12 @@
 from fastapi import FastAPI
 
 from api.web import assets, relay
-from api.web.routes import entrance, table
+from api.web.routes import dice, entrance, imports, table
 
 _ROUTES = (
     relay,
+    dice,
+    imports,
     entrance,
     table,
 )  # fmt: skip

@@ -1,7 +1,8 @@
 """Importing other tools' files."""
 
+from contextlib import nullcontext
 from tempfile import TemporaryFile
-from typing import IO, Annotated
+from typing import Annotated
 
 from fastapi import Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -31,17 +32,16 @@ async def import_file(
     request: Request, server: ThisServer, visit: AsGm, options: Annotated[ImportOptions, Query()]
 ) -> Response:
     """Adds what is new in a sheet of rolls or a Foundry VTT chat, as one batch. A broken file stores nothing."""
-    with TemporaryFile() as spooled:
-        async for chunk in limited(request, LARGEST_FILE):
-            spooled.write(chunk)
-        report = await imported(server, visit, options, spooled)
+    report = await imported(request, server, visit, options)
     return answer(report.as_json(), 201 if report.batch else 200)
 
 
-async def imported(server: Server, visit: Visit, options: ImportOptions, file: IO[bytes]) -> ImportReport:
-    if options.dry_run:
-        return await run_in_threadpool(imports.import_file, visit, options, file)
-    async with server.turn_to_write(visit.campaign.id):
-        report = await run_in_threadpool(imports.import_file, visit, options, file)
+async def imported(request: Request, server: Server, visit: Visit, options: ImportOptions) -> ImportReport:
+    """The upload ends before the campaign's other writers are made to wait."""
+    with TemporaryFile() as spooled:
+        async for chunk in limited(request, LARGEST_FILE):
+            spooled.write(chunk)
+        async with nullcontext() if options.dry_run else server.turn_to_write(visit.campaign.id):
+            report = await run_in_threadpool(imports.import_file, visit, options, spooled)
     server.followers.poke(visit.campaign.id)
     return report

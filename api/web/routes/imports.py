@@ -1,0 +1,31 @@
+"""Importing another tool's file, with a preview first."""
+
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from api.http.door import AsGm, ThisServer
+from api.http.routes.imports import imported
+from api.imports.limits import LARGEST_FILE
+from api.imports.options import SUFFIXES, ImportOptions
+from api.imports.report import runs_of
+from api.web.door import page_router
+from api.web.page import GmsPage, Page
+
+router = page_router()
+
+
+@router.get("/import")
+def import_page(page: GmsPage) -> Response:
+    return page.render("import.html", suffixes=SUFFIXES, largest=LARGEST_FILE)
+
+
+@router.post("/import")
+async def import_outcome(
+    request: Request, server: ThisServer, visit: AsGm, options: Annotated[ImportOptions, Query()]
+) -> Response:
+    report = await imported(request, server, visit, options)
+    return await run_in_threadpool(
+        lambda: Page(request, visit).render("parts/import_outcome.html", report=report, runs_of=runs_of)
+    )
