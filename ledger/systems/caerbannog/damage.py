@@ -165,8 +165,9 @@ def _hit(game: Game, character_id: str, kind: Kind, amount: int) -> None:
     character = game.state.character(character_id)
     left = character.pool(character.pool_for(kind)).current
     overflow = _lower(game, character, character.pool_for(kind), amount)
-    # With Threat the overflow is lost, so a pool that is already empty has nothing more to suffer.
-    if amount >= left and (left or game.state.settings.health == "agony"):
+    # With Threat the overflow is lost, so one whom this pool has already put down has nothing more to suffer.
+    down = POOL_OF[kind] in (*character.depleted, *character.eliminated, *character.knocked_out)
+    if amount >= left and (left or not down or game.state.settings.health == "agony"):
         reach_zero(game, character_id, kind, overflow)
     if kind == "physical" and not game.state.character(character_id).gone:
         end_effect(game, character_id, "asleep")

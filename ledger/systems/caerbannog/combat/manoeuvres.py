@@ -93,6 +93,8 @@ def manoeuvre(game: Game, command: Manoeuvre) -> None:
     guard = watched_by_observer(game, command, ranged=rule.kind == "physical" and skill == "ranged")
     guard = guard.plus(trick in ("shove", "trip") and defender.has_on("shield", "spiked"))
     if command.flanker:
+        if command.defender.model_fields_set != {"character"}:
+            raise Refusal("flanked_has_no_defence", id=defender.id)
         assist(game, command.flanker, "flanking", attacker, defender)
 
     lead = _score(game, command, FIRST_TEST, skill, _edge(trick, attacker, weapon))

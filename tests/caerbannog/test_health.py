@@ -1,0 +1,133 @@
+import pytest
+
+from tests.caerbannog.cast import adjusted, antonio, hit, lucja, party, pools, suffering
+from tests.support.table import command, kinds
+
+PASS, FAIL = antonio(6, 5, bonus=20), antonio(1, 1)
+
+
+def next_difficulty(table):
+    return table.sheet("antonio", "crisis.agony.next_difficulty")
+
+
+@pytest.mark.parametrize(("amount", "status"), [(6, "agony"), (7, "dead")])
+def test_the_books_example_of_massive_damage(amount, status):
+    table = party(adjusted("health.endurance.max", 5), hit(3), hit(amount))
+    assert (table.sheet("antonio", "status"), pools(table)[0]) == (status, 0)
+
+
+def test_a_wound_lowers_the_bar_of_massive_damage():
+    assert party(suffering("wound", 3), hit(17)).sheet("antonio", "status") == "dead"
+    assert party(suffering("wound", 3), hit(16)).sheet("antonio", "status") == "agony"
+
+
+def test_a_wound_is_the_overflow_plus_the_conditions_of_its_kind():
+    table = party(suffering("slowed", 1), suffering("afraid", 1), hit(12))
+    assert table.sheet("antonio", "conditions.wound") == 3
+    assert party(hit(10)).sheet("antonio", "conditions") == {}
+
+
+def test_damage_that_vitality_cannot_hold_spills_over():
+    assert pools(party(hit(15, "vitality"))) == (7, 9, 0)
+    table = party()
+    table.refuses("split_must_add_up", "damage", **antonio(kind="vitality", amount=15, split={"endurance": 1}))
+    table.when("damage", **antonio(kind="vitality", amount=15, split={"endurance": 1, "determination": 2}))
+    assert pools(table) == (9, 7, 0)
+
+
+@pytest.mark.parametrize(("drained", "amount", "after"), [(1, 2, (6, 9, 9)), (1, 9, (10, 9, 5)), (9, 9, (7, 9, 0))])
+def test_healing_is_the_least_of_the_amount_the_loss_and_vitality(drained, amount, after):
+    table = party(hit(6), hit(drained, "vitality"), command("heal", **antonio(pool="endurance", amount=amount)))
+    assert pools(table) == after
+
+
+def test_at_vitality_0_only_regeneration_works():
+    table = party(hit(14, "vitality"))
+    table.refuses("no_vitality", "heal", **antonio(pool="endurance", amount=1))
+    table.when("heal", **antonio(pool="endurance", amount=1, regenerate=True))
+    assert pools(table) == (9, 9, 0)
+
+
+def test_medicine_heals_1_endurance_a_success():
+    table = party(hit(7), command("treat", character="antonio", target="endurance", healer=lucja(3, 4)))
+    assert pools(table) == (7, 9, 8)
+
+
+def test_the_difficulty_of_agony_counts_tests_conditions_damage_and_first_aid():
+    table = party(hit(12))
+    assert next_difficulty(table) == 2
+    assert next_difficulty(table.given(hit(3))) == 5
+    assert next_difficulty(table.given(command("crisis_test", **PASS))) == 3
+    table.refuses("agony_needs_first_aid", "treat", character="antonio", target="endurance", healer=lucja())
+    table.when("treat", character="antonio", target="agony", healer=lucja(2, 3))
+    assert kinds(table.when("crisis_test", character="antonio")) == ["crisis_tested"]
+    assert table.sheet("antonio", "crisis.agony") == {"passes": 2, "failures": 0, "next_difficulty": 4}
+
+
+@pytest.mark.parametrize(
+    ("kind", "test", "status"),
+    [
+        ("physical", PASS, "unconscious"),
+        ("physical", PASS | {"wake": True}, "active"),
+        ("physical", FAIL, "dead"),
+        ("mental", FAIL, "lost"),
+    ],
+)
+def test_three_of_a_kind_settle_a_crisis(kind, test, status):
+    table = party(hit(10, kind), *[command("crisis_test", **test)] * 3)
+    assert table.sheet("antonio", "status") == status
+
+
+def test_a_hit_on_the_unconscious_starts_agony_again():
+    table = party(hit(10), *[command("crisis_test", **PASS)] * 3, hit(1))
+    assert table.sheet("antonio", "crisis.agony.passes") == 0
+
+
+def test_one_in_both_crises_says_which_test_it_is():
+    table = party(hit(10), hit(9, "mental"))
+    table.refuses("which_crisis", "crisis_test", **PASS)
+    table.when("crisis_test", **PASS, crisis="shock")
+    assert table.sheet("antonio", "crisis.shock.passes") == 1
+
+
+def test_a_wound_is_treated_once_a_rest():
+    table = party(suffering("wound", 9), command("treat", character="antonio", target="wound", healer=lucja(1, 2)))
+    assert table.sheet("antonio", "conditions") == {"wound": 7}
+    table.objects("treated_since_rest", "treat", character="antonio", target="wound", healer=lucja(1, 2))
+    table.given(command("rest"), command("treat", character="antonio", target="wound", healer=lucja(1, 2)))
+    assert table.sheet("antonio", "conditions") == {"wound": 3}
+
+
+def test_a_breather_is_earned_by_damage_and_taken_within_the_hour():
+    table = party(hit(5), track_time=True)
+    table.refuses("not_enough_vitality", "breather", character="antonio", endurance=13)
+    table.when("breather", character="antonio", endurance=4)
+    assert pools(table) == (9, 9, 8)
+    table.objects("breather_not_earned", "breather", character="antonio", endurance=1)
+    table.given(hit(1), command("advance_time", minutes=61)).objects("breather_too_late", "breather", **antonio())
+
+
+@pytest.mark.parametrize(("healing", "after"), [("full", (10, 9, 9)), ("from_vitality", (10, 5, 0))])
+def test_a_rest_restores_vitality_less_the_wound_and_then_heals(healing, after):
+    table = party(hit(8), hit(5, "mental"), hit(10, "vitality"), suffering("wound", 3), rest_healing=healing)
+    table.when("rest")
+    assert pools(table) == after
+
+
+def test_a_rest_heals_as_asked_and_not_the_absent():
+    table = party(hit(8), hit(3, character="lucja"), rest_healing="from_vitality")
+    table.when("rest", heal={"antonio": {"endurance": 2}}, absent=["lucja"])
+    assert (pools(table), pools(table, "lucja")) == ((4, 9, 10), (5, 11, 12))
+
+
+def test_a_rest_waits_for_a_crisis_and_for_the_clock():
+    party(hit(10)).refuses("rest_in_crisis", "rest")
+    table = party(command("rest"), command("advance_time", minutes=959), track_time=True)
+    table.objects("rest_too_soon", "rest")
+    table.given(command("advance_time", minutes=960)).objects("rest_too_short", "rest", hours=5)
+
+
+def test_a_rest_renews_an_ability():
+    table = party(command("use_ability", **antonio(name="Hunch")))
+    table.objects("ability_used_since_rest", "use_ability", **antonio(name="hunch"))
+    assert kinds(table.given(command("rest")).when("use_ability", **antonio(name="Hunch"))) == ["ability_used"]
