@@ -1,6 +1,6 @@
 """The story of the Caerbannog demo: twelve game sessions on the Salt Road."""
 
-from api.demo.caerbannog_cast import PARTY
+from api.demo.caerbannog_cast import KITS, PARTY
 from api.demo.caerbannog_scenes import Scenes
 from api.demo.stage import Stage
 from ledger.core.canonical import Json
@@ -12,6 +12,9 @@ SETTINGS: Json = {}
 def play(stage: Stage) -> None:
     for member in PARTY:
         stage.give("create_character", **member)
+    for character, items in KITS.items():
+        stage.give("take_starting_kit", character=character, items=[{"item": item} for item in items])
+        stage.give("equip", character=character, item=items[0])
     scenes = Scenes(stage)
     for title, evening in (
         ("The ford", _the_ford),
@@ -54,7 +57,7 @@ def _tolls(game: Scenes) -> None:
 
 def _the_cellar(game: Scenes) -> None:
     game.all_test("stealth", 3)
-    game.fight("Mill hand", "minion", 3)
+    game.fight("Mill hand", "minion", 3, "improved")
     game.test("lucja", "inquiry", 4)
     game.note("Łucja finds a carter alive under the flour sacks, and sets his leg.", "lucja")
     game.give("complete_goal", character="lucja", term="short", source="aspiration")
@@ -67,8 +70,9 @@ def _the_marsh(game: Scenes) -> None:
     game.note("The wagon ruts leave the road and run straight into the marsh.")
     game.test("radomir", "survival", 5)
     game.give("roll", expression="1k6", label="Days of fog")
+    game.give("travel", kilometres=36, terrain="difficult", weather="poor")
     game.suffer("mirka", "poisoned", 4, "A marsh adder")
-    game.fight("Bog hound", "mob", 3)
+    game.fight("Bog hound", "mob", 3, "surprised")
     game.progress("journey")
 
 
@@ -88,6 +92,12 @@ def _brinewick(game: Scenes) -> None:
     game.give("lower_cap", character="antonio", resource="contacts", comment="He calls in a debt for good")
     game.contest("mirka", "cunning", "radomir", "intuition")
     game.all_test("inquiry", 4)
+    game.give("buy_service", character="radomir", service="tavern_room", quantity=2)
+    game.give("lose_item", character="radomir", item="light_two_handed", comment="Left in a bog hound")
+    game.give(
+        "gain_item", character="radomir", item="heavy_one_handed", name="Salter's axe", pay="14.50", equipped=True
+    )
+    game.give("gain_item", character="radomir", item="heavy_shield", pay_with="roses", equipped=True)
     game.progress("journey", "npc_met", "npc_met")
     game.deed("mirka", "party_relation")
 
@@ -114,8 +124,9 @@ def _under_the_salt(game: Scenes) -> None:
 
 def _the_gallery(game: Scenes) -> None:
     game.test("mirka", "agility", 5)
-    game.give("damage", character="antonio", kind="physical", amount=3, comment="A falling prop")
-    game.test("radomir", "athletics", 6, advantages=1)
+    game.give("fall", character="antonio", metres=5, test={"character": "antonio"}, comment="A prop gives way")
+    crew = {"radomir": "athletics", "lucja": "inquiry", "antonio": "perception", "mirka": "thievery"}
+    game.challenge("operation", 3, crew, difficulty=44, comment="The sluice, before the water rises")
     game.note("Radomir breaks the sluice, and the lake goes home.", "radomir")
     game.progress("demanding_quest")
     # The mistake that the manual finds and puts right.

@@ -63,3 +63,11 @@ PARTY: list[Json] = [
         "backgrounds": ["Brinewick foundling"],
     },
 ]
+
+# Each one's starting kit, with the weapon first.
+KITS = {
+    "antonio": ("light_one_handed", "light_armour", "pipe", "parchment"),
+    "lucja": ("short_bow", "bedroll", "waterskin"),
+    "radomir": ("light_two_handed", "medium_armour", "rope", "tent"),
+    "mirka": ("light_thrown", "light_armour", "crowbar", "torches"),
+}

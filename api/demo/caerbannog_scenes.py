@@ -7,7 +7,6 @@ from ledger.systems.caerbannog.advancement import unspent
 from ledger.systems.caerbannog.character import Character
 from ledger.systems.caerbannog.skills import SKILLS
 
-_ATTACK_OF_TIER = {"minion": 4, "mob": 5, "bob": 6, "mini_boss": 8}
 _ABILITIES = ("Second wind", "Keen eye", "Steady hand")
 _TRAITS = ("Road-hardened", "Salt-sworn")
 
@@ -49,16 +48,28 @@ class Scenes:
         while effect in self._sheet(character).effects:
             self.give("resist_condition", character=character, condition=effect)
 
-    def fight(self, foe: str, tier: str, foes: int) -> None:
-        for _ in range(2):
-            for member in self._party():
-                self.give("test", character=member.id, skill=max(("melee", "ranged"), key=member.level))
-            for _ in range(foes):
-                target = max(self._party(), key=lambda member: member.health.endurance.current)
-                block = self.give("test", character=target.id, skill="block").events[0]["successes"]
-                if (margin := _ATTACK_OF_TIER[tier] - block) > 0:
-                    self.give("damage", character=target.id, kind="physical", amount=margin, comment=foe)
-        self.progress("long_fight", "fight_won")
+    def fight(self, foe: str, tier: str, foes: int, readiness: str = "standard") -> None:
+        names = [f"{foe} {number}" for number in range(1, foes + 1)] if foes > 1 else [foe]
+        enemies = [self.give("create_opponent", name=name, tier=tier).events[0]["character"] for name in names]
+        ours = {member.id: readiness for member in self._party()}
+        self.give("start_combat", combatants=ours | dict.fromkeys(enemies, "standard"))
+        while standing := self._standing(enemies):
+            self._take_turn(self._sheet(self._stage.state.world.combat.turn), standing[0])
+            if self._standing(enemies):
+                self.give("next_turn")
+        self.give("end_combat", won=True)
+        self._patch_up()
+
+    def challenge(self, kind: str, rounds: int, skills: dict[str, str], **terms: Any) -> None:
+        """The game master hinders the last to test, and the party spends the token that it gets on hope."""
+        self.give("start_challenge", kind=kind, participants=list(skills), rounds=rounds, **terms)
+        self.give("complicate", complication="hindrance", character=list(skills)[-1])
+        while not self._stage.state.world.challenge.outcome:
+            for character, skill in skills.items():
+                self.give("challenge_test", character=character, skill=skill)
+            self.give("end_round")
+        neediest = max(skills, key=lambda each: self._sheet(each).health.endurance.missing)
+        self.give("simplify", simplification="hope", character=neediest)
         self._patch_up()
 
     def rest(self) -> None:
@@ -72,6 +83,24 @@ class Scenes:
                 self.give("advance", character=member.id, ability=_ABILITIES[member.advanced["ability"]])
             if earned["trait"]:
                 self.give("advance", character=member.id, trait=_TRAITS[member.advanced["trait"]])
+
+    def _standing(self, enemies: list[str]) -> list[str]:
+        return [enemy for enemy in enemies if not self._sheet(enemy).gone]
+
+    def _take_turn(self, actor: Character, enemy: str) -> None:
+        who, foe = {"character": actor.id}, {"character": enemy}
+        if actor.opponent:
+            target = max(self._party(), key=lambda member: member.health.endurance.current)
+            self.give("attack", attacker=who, defender={"character": target.id})
+        elif actor.crisis:
+            self.give("crisis_test", **who, wake=True)
+        elif actor.status != "active":
+            return
+        elif actor.level("cunning") > 1 and self._stage.random.random() < 0.3 and not self._sheet(enemy).conditions:
+            self.give("manoeuvre", manoeuvre="misdirect", attacker=who, defender=foe)
+        else:
+            spent = {"momentum": 1} if actor.momentum and not actor.variant_held("weakened") else {}
+            self.give("attack", attacker=who | spent, defender=foe, weapon=actor.equipped("weapon"))
 
     def _patch_up(self) -> None:
         for member in self._party():
