@@ -2,19 +2,26 @@
 
 import re
 import socket
+from time import monotonic
 
 import orjson
 
 from ledger.core.canonical import Json
 
+_HEAD = re.compile(rb"content-length: (\d+).*?\r\n\r\n", re.DOTALL)
+_LONGEST_IDLE = 3  # uvicorn closes a connection after five seconds
+
 
 class Wire:
     def __init__(self, port: int, campaign_id: object, token: str = "") -> None:
-        self._socket = socket.create_connection(("127.0.0.1", port))
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._path, self._token = f"/v1/campaigns/{campaign_id}", token
+        self._port, self._path, self._token = port, f"/v1/campaigns/{campaign_id}", token
+        self._socket, self._used = self._connected(), monotonic()
 
     def send(self, method: str, path: str, body: bytes = b"") -> None:
+        if monotonic() - self._used > _LONGEST_IDLE:
+            self._socket.close()
+            self._socket = self._connected()
+        self._used = monotonic()
         self._socket.sendall(
             f"{method} {self._path}/{path} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {self._token}\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n".encode()
@@ -40,11 +47,14 @@ class Wire:
     def close(self) -> None:
         self._socket.close()
 
+    def _connected(self) -> socket.socket:
+        connection = socket.create_connection(("127.0.0.1", self._port))
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection
+
     def _expect(self, status: bytes) -> None:
         reply = self.receive()
-        while not (head := re.search(rb"content-length: (\d+).*?\r\n\r\n", reply, re.DOTALL)) or len(
-            reply
-        ) < head.end() + int(head[1]):
+        while not (head := _HEAD.search(reply)) or len(reply) < head.end() + int(head[1]):
             reply += self.receive()
         if reply[9:12] != status:
             raise RuntimeError(reply.decode())
