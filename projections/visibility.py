@@ -1,12 +1,14 @@
 """The one gate for secrets. Everything is folded first; only then does the gate build what this viewer may see."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 from ledger.core.canonical import Json
 from ledger.core.characters import BaseCharacter
+from ledger.core.corrections.rerolling import latest_played
 from ledger.core.entry import CHAIN_FIELDS, CORRECTION_EVENTS, Actor, Entry
+from ledger.core.mentions import mentions
 from ledger.core.messages import Command
 from ledger.core.record import Record, entry_at
 from ledger.core.refusals import Malformed, Refusal
@@ -22,6 +24,7 @@ _STUB_FIELDS = ("number", "session", "recorded_at", *CHAIN_FIELDS)
 # These say only what a player's own request, or a status that all can see, already tells.
 _TELL_NOTHING = frozenset(("unknown_character", "character_gone", "not_active", "not_in_this_system"))
 _ABOUT_THE_DICE = frozenset(("wrong_number_of_dice", "no_such_face", "die_missing"))
+_ALWAYS_TOLD = ("progress", "xp")
 
 
 class Viewer(NamedTuple):
@@ -81,8 +84,12 @@ class Gate:
         return known
 
     def view(self, name: str, state: AnyCampaign) -> Json:
-        view = self.presentation.views[name](state).as_json()
-        return view if self.viewer.is_gm else self.presentation.secrets.mask_view(self.head, name, view)
+        if self.viewer.is_gm:
+            return self.presentation.views[name](state).as_json()
+        for member in state.party() if state is not self.head else ():
+            if self.is_non_player(member.id):
+                state = state.with_character(member.but(kind="npc"))
+        return self.presentation.secrets.mask_view(self.head, name, self.presentation.views[name](state).as_json())
 
     def entry(self, entry: Entry) -> Json:
         if self.hides(entry):
@@ -100,24 +107,39 @@ class Gate:
         return self.speaker.say("redacted") if self.hides(entry) else summary(self.presentation, self.speaker, entry)
 
     def events_in_force(self, entry: Entry, in_force: InForce) -> list[Json]:
-        """What stands at this entry's place now, or nothing if the viewer may not know."""
-        events = in_force.events(entry)
-        if self.viewer.is_gm or not (self.hides(entry) or in_force.revised_by(entry.number)):
+        """What stands at this entry's place now, as far as the viewer may know."""
+        events, revised = in_force.events(entry), in_force.revised_by(entry.number)
+        if self.viewer.is_gm or not (self.hides(entry) or revised):
             return events
-        if self.hides(entry) or self._rests_on_a_secret(entry.number, self.head.number + 1):
+        if self._is_secret(entry) or self._rests_on_a_secret(entry.number, self.head.number + 1):
             return []
-        return [] if self._shows_too_much(in_force.version(entry).command, events) else events
+        if not (self.hides(entry) or self._shows_too_much(in_force.version(entry).command, events)):
+            return events
+        # An entry that is hidden only for its numbers, such as a Rest, still gave its XP in plain sight.
+        phrases = self.presentation.words.events
+        return [event for event in events if phrases[event["type"]].recap in _ALWAYS_TOLD]
 
     def refusal(self, refusal: Refusal, command: Command) -> Refusal:
-        if self.viewer.is_gm or isinstance(refusal, Malformed) or refusal.code in _TELL_NOTHING:
+        if self.viewer.is_gm or isinstance(refusal, Malformed):
             return refusal
-        about_a_stranger = self.is_non_player(refusal.facts.get("character") or "")
+        if self._answers_a_secret(command) or refusal.code == "conflicts":
+            return Refusal("refused")
+        if refusal.code in _TELL_NOTHING:
+            return refusal
+        # Getting as far as the dice would tell that a helper or a patient passed the checks before them.
+        bystanders = set(mentions(command)) - {part.character for part in command.parts()}
+        about = {refusal.facts.get("character") or "", *(bystanders if refusal.code in _ABOUT_THE_DICE else ())}
         about_secrets = self.withholds(command) and refusal.code not in _ABOUT_THE_DICE
-        return Refusal("refused") if about_a_stranger or about_secrets or refusal.code == "conflicts" else refusal
+        return Refusal("refused") if about_secrets or any(map(self.is_non_player, about)) else refusal
 
     def withholds(self, command: Command) -> bool:
-        """Whether previews of this command could be used to feel out a hidden number."""
-        return not self.viewer.is_gm and self.presentation.secrets.hides_command(self.head, command)
+        """Whether previews of this command could be used to feel out something hidden."""
+        secrets = self.presentation.secrets
+        return not self.viewer.is_gm and (secrets.hides_command(self.head, command) or self._answers_a_secret(command))
+
+    def may_turn_on_secrets(self, command: Command) -> bool:
+        strangers = command.answers_latest_test or any(map(self.is_non_player, mentions(command)))
+        return not self.viewer.is_gm and (strangers or self.withholds(command))
 
     def is_non_player(self, character_id: str) -> bool:
         character = self.head.roster.find(character_id)
@@ -128,20 +150,33 @@ class Gate:
             return False
         if not entry.corrects:
             return self._hides_by_itself(entry)
-        if entry.number not in self._hidden:
-            self._hidden[entry.number] = any(map(self._hides_by_itself, self._with_all_it_names(entry)))
-        return self._hidden[entry.number]
+        # A correction is hidden with anything that it names. A loop, not recursion: voids can nest to any depth.
+        hidden, waiting = self._hidden, list[tuple[int, list[int]]]()
+        self._look_at(entry, waiting)
+        while waiting:
+            number, named = waiting[-1]
+            if named and named[-1] not in hidden:
+                self._look_at(entry_at(self.record, named[-1]), waiting)
+            elif named and not hidden[named[-1]]:
+                named.pop()
+            else:
+                hidden[number] = bool(named)
+                waiting.pop()
+        return hidden[entry.number]
 
-    def _with_all_it_names(self, correction: Entry) -> Iterable[Entry]:
-        waiting, seen = list[int](), {correction.number}
-        entry: Entry | None = correction
-        while entry:
-            yield entry
-            if entry.corrects:
-                named = {*entry.named_by(*CORRECTION_EVENTS), *entry.command.get("keep", ())} - seen
-                waiting += named
-                seen |= named
-            entry = entry_at(self.record, waiting.pop()) if waiting else None
+    def _look_at(self, entry: Entry, waiting: list[tuple[int, list[int]]]) -> None:
+        """Settles it if it is hidden by itself, and else leaves it waiting on the entries that it names."""
+        if entry.number in self._hidden:
+            return
+        if self._hides_by_itself(entry):
+            self._hidden[entry.number] = True
+        else:
+            kept = entry.command.get("keep", ()) if entry.corrects else ()
+            waiting.append((entry.number, [*entry.named_by(*CORRECTION_EVENTS), *kept]))
+
+    def _answers_a_secret(self, command: Command) -> bool:
+        latest = latest_played(self.record, self.head.number)[0] if command.answers_latest_test else None
+        return latest is not None and self.hides(latest)
 
     def _hides_by_itself(self, entry: Entry) -> bool:
         if self._is_secret(entry) or self._shows_too_much(entry.command, entry.events):
@@ -164,16 +199,22 @@ class Gate:
         )
 
     def _rests_on_a_secret(self, number: int, before: int) -> bool:
-        """A secret amend or reroll shows through in every later revision of its entry."""
-        earlier = (entry_at(self.record, each) for each in self.standing.revisers(number) if each < before)
-        return any(entry.type != "void" and self._is_secret(entry) for entry in earlier)
+        """A secret amend or reroll of an entry shows through in its later revisions, until it is voided."""
+        standing = self.standing
+        revisers = (each for each in standing.revisers(number) if each < before <= (standing.voided_by(each) or before))
+        earlier = (entry_at(self.record, each) for each in revisers)
+        return any(
+            self._is_secret(each) and each.command.get("entry", number) == number
+            for each in earlier
+            if each.type != "void"
+        )
 
     def _shows_too_much(self, command: Json | None, events: list[Json]) -> bool:
         rules, secrets = self.presentation.rules, self.presentation.secrets
         for event in rules.read_events(events):
-            if isinstance(event, Created) and (event.kind != "player" or self.is_non_player(event.character)):
-                return True
-            if isinstance(event, CharacterAdjusted) and not self._is_player(event.character):
+            if isinstance(event, Created | CharacterAdjusted) and (
+                event.kind != "player" or self.is_non_player(event.character)
+            ):
                 return True
             if secrets.hides_event(self.head, event):
                 return True
@@ -183,7 +224,3 @@ class Gate:
             return secrets.hides_command(self.head, rules.read_command(command))
         except Refusal:
             return True
-
-    def _is_player(self, character_id: str) -> bool:
-        character = self.head.roster.find(character_id)
-        return character is not None and character.kind == "player"

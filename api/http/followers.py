@@ -5,6 +5,7 @@ import re
 from collections.abc import AsyncIterator, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import orjson
 from anyio import CapacityLimiter, to_thread
@@ -21,7 +22,14 @@ _KEEP_ALIVE_SECONDS = 15
 _PAGE = 100
 _OTHER_LINE_ENDS = re.compile("[\x85\u2028\u2029]")  # JSON leaves them bare, and many clients split lines at them
 
-_Page = tuple[bytes, int] | None  # events and how many, or None for a token that is revoked
+_SECONDS_FOR_A_FOLLOWER = 0.001  # a crowd is told less often, in larger pages, so it cannot crowd out the writers
+
+
+class _Page(NamedTuple):
+    events: bytes
+    last: int
+    has_more: bool
+    revoked: frozenset[str]
 
 
 @dataclass
@@ -31,7 +39,7 @@ class _Watch:
     followers: int = 0
     poked: asyncio.Event = field(default_factory=asyncio.Event)
     changed: asyncio.Event = field(default_factory=asyncio.Event)
-    reads: dict[Hashable, asyncio.Task[_Page]] = field(default_factory=dict)
+    reads: dict[Hashable, asyncio.Task[_Page | None]] = field(default_factory=dict)
     poller: asyncio.Task[None] | None = None
 
     def announce(self) -> None:
@@ -65,13 +73,13 @@ class Followers:
             yield format_sse_event(comment="following", retry=1000)
             while not self._closing:
                 changed = watch.changed
-                if (read := await self._read(watch, visit, after)) is None:
+                read, token = await self._read(watch, visit, after), visit.caller.token
+                if read is None or (token and token.id in read.revoked):
                     return
-                events, count = read
-                after += count
-                if count:
-                    yield events
-                if count < _PAGE and not await _happens(changed, _KEEP_ALIVE_SECONDS):
+                after = read.last
+                if read.events:
+                    yield read.events
+                if not read.has_more and not await _happens(changed, _KEEP_ALIVE_SECONDS):
                     yield format_sse_event(comment="still here")
         finally:
             watch.followers -= 1
@@ -80,9 +88,10 @@ class Followers:
                 watch.poller.cancel()
                 del self._watches[visit.campaign.id]
 
-    async def _read(self, watch: _Watch, visit: Visit, after: int) -> _Page:
-        """Followers who ask the same thing at the same time share one read."""
-        key, reads = (visit.caller.token, visit.language, after), watch.reads
+    async def _read(self, watch: _Watch, visit: Visit, after: int) -> _Page | None:
+        """Followers who ask the same at once share one read. Only a player has secrets of their own."""
+        actor = visit.caller.viewer.actor
+        key, reads = (actor if actor.role == "player" else actor.role, visit.language, after), watch.reads
         if key not in reads:
             reads[key] = asyncio.create_task(to_thread.run_sync(_next_page, visit, after, limiter=self._threads))
             reads[key].add_done_callback(lambda _: reads.pop(key))
@@ -96,22 +105,23 @@ class Followers:
             if pulse != seen:
                 seen = pulse
                 watch.announce()
+                await asyncio.sleep(watch.followers * _SECONDS_FOR_A_FOLLOWER)
             await _happens(watch.poked, _POLL_SECONDS)
 
 
-def _pulse(visit: Visit) -> tuple[int, int] | None:
+def _pulse(visit: Visit) -> tuple[int, frozenset[str]] | None:
     with suppress(Unavailable):
-        return visit.campaign.last_number(), visit.service.store.tokens.revocations(visit.campaign.id)
+        return visit.campaign.last_number(), visit.service.store.tokens.revoked(visit.campaign.id)
     return None
 
 
-def _next_page(visit: Visit, after: int) -> _Page:
+def _next_page(visit: Visit, after: int) -> _Page | None:
     """When the database fails, the stream ends. The client comes back with the last id that it got."""
     with suppress(Unavailable, RecordDamaged):
-        entries = page(visit, EntryQuery(after=after, limit=_PAGE)).entries
-        # Checked after the read, so that nothing written after a revocation can go out.
-        if visit.caller.token is None or visit.service.store.tokens.is_live(visit.caller.token):
-            return b"".join(map(_event, entries)), len(entries)
+        entries, following = page(visit, EntryQuery(after=after, limit=_PAGE))
+        # Read after the entries, so that nothing written after a revocation can go out.
+        revoked = visit.service.store.tokens.revoked(visit.campaign.id)
+        return _Page(b"".join(map(_event, entries)), after + len(entries), following is not None, revoked)
     return None
 
 

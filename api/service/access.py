@@ -1,17 +1,20 @@
 """Which commands a player may give. Deciding a command again checks none of this."""
 
+from collections.abc import Sequence
+
 from api.service.refusals import Forbidden
 from ledger.core.corrections.rerolling import latest_played
 from ledger.core.draft import Draft
 from ledger.core.mentions import mentions
 from ledger.core.messages import Command
 from ledger.core.record import entry_at
+from ledger.core.refusals import Malformed
 from ledger.core.shared.corrections import Reroll, Void
-from ledger.core.shared.notes import Note
 from ledger.core.standing import InForce
 from ledger.core.state import AnyCampaign
 from projections.visibility import Viewer
 
+PLAYERS_CORRECTIONS_IN_A_BATCH = 20
 _GIVEN_FOR_OTHERS = {"character", "skill"}
 
 
@@ -26,10 +29,24 @@ def check_access(viewer: Viewer, draft: Draft, command: Command, *, dry_run: boo
         raise Forbidden("override_is_the_gms")
     if isinstance(command, Void):
         _check_void(viewer, draft, command)
-    elif not isinstance(command, Note):
-        _check_characters(viewer, draft.state, command)
-        if dry_run and (others := _others(viewer, draft.state, command) | _others_in_its_test(viewer, draft, command)):
-            raise Forbidden("no_preview_for_others", id=min(others))
+    _check_characters(viewer, draft.state, command)
+    if dry_run:
+        _refuse_preview_for(_others(viewer, draft.state, command))
+
+
+def check_preview_of_its_test(viewer: Viewer, draft: Draft, command: Command) -> None:
+    """A reroll decides its test again, and so acts on everyone in that."""
+    if command.answers_latest_test and not viewer.is_gm:
+        test, references = latest_played(draft, draft.state.number)
+        if test:
+            in_force = draft.system.read_command(InForce(references).version(test).command)
+            _refuse_preview_for(_others(viewer, draft.state, in_force))
+
+
+def check_batch_size(viewer: Viewer, commands: Sequence[Command]) -> None:
+    """Each correction decides its stretch again, which a player should not be able to order by the thousand."""
+    if not viewer.is_gm and sum(isinstance(each, Void | Reroll) for each in commands) > PLAYERS_CORRECTIONS_IN_A_BATCH:
+        raise Malformed("too_many_corrections", limit=PLAYERS_CORRECTIONS_IN_A_BATCH)
 
 
 def owns(viewer: Viewer, state: AnyCampaign, character_id: str) -> bool:
@@ -42,11 +59,9 @@ def _others(viewer: Viewer, state: AnyCampaign, command: Command) -> set[str]:
     return {each for each in mentions(command) if state.roster.find(each) and not owns(viewer, state, each)}
 
 
-def _others_in_its_test(viewer: Viewer, draft: Draft, command: Command) -> set[str]:
-    if not isinstance(command, Reroll):
-        return set()
-    test, references = latest_played(draft, draft.state.number, command)
-    return _others(viewer, draft.state, draft.system.read_command(InForce(references).version(test).command))
+def _refuse_preview_for(others: set[str]) -> None:
+    if others:
+        raise Forbidden("no_preview_for_others", id=min(others))
 
 
 def _check_characters(viewer: Viewer, state: AnyCampaign, command: Command) -> None:

@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+from api.service.points import state_at_point
 from api.service.service import Service
 from api.service.tokens import issue
 from api.service.visits import Caller, Visit, use_case
@@ -39,8 +40,8 @@ def listed(service: Service, caller: Caller, after: str, limit: int) -> list[Jso
 
 
 @use_case
-def describe(visit: Visit) -> Json:
-    return described(visit.campaign, visit.campaign.head())
+def describe(visit: Visit, at: str | None = None) -> Json:
+    return described(visit.campaign, state_at_point(visit, visit.campaign.head(), at))
 
 
 def described(campaign: StoredCampaign, head: AnyCampaign) -> Json:

@@ -1,36 +1,18 @@
 """Giving commands: once, in order, all or none."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from hashlib import sha256
 
-from api.service.access import check_access
-from api.service.refusals import at_index
+from api.service.deciding import Order, admitted, decide
 from api.service.visits import Visit, use_case
-from ledger.core.canonical import Json, canonical
+from ledger.core.canonical import Json
 from ledger.core.draft import Draft
 from ledger.core.entry import Entry
-from ledger.core.messages import Command
 from ledger.core.record import entry_at
-from ledger.core.refusals import Malformed, Refusal
-from ledger.core.state import AnyCampaign
+from ledger.core.refusals import Malformed
 from ledger.store.errors import AlreadyTaken, Unavailable
 from ledger.store.keys import Answered
 from projections.changes import changes_between
 
 _WITHHELD: Json = {"events": [], "changes": [], "redacted": True}
-
-
-@dataclass(frozen=True)
-class Order:
-    commands: Sequence[Json]
-    is_batch: bool = False
-    key: str | None = None
-    expect_head: int | None = None
-
-    @property
-    def fingerprint(self) -> str:
-        return sha256(canonical([self.is_batch, self.commands])).hexdigest()
 
 
 def give(visit: Visit, order: Order) -> list[Json]:
@@ -42,14 +24,12 @@ def give(visit: Visit, order: Order) -> list[Json]:
 def preview(visit: Visit, order: Order) -> Json:
     """What the commands would do. Nothing is stored."""
     gate = visit.gate()
-    own = (sent for sent in order.commands if sent["type"] in visit.campaign.system.commands)
-    if any(gate.withholds(visit.campaign.system.read_command(sent)) for sent in own):
-        # Not even decided: whether it would be refused can be tried over and over, with nothing on record.
-        draft = visit.service.draft(visit.campaign, gate.head)
-        for index in range(len(order.commands)):
-            _admitted(visit, order, index, draft, dry_run=True)
-        return _WITHHELD
-    draft = _decide(visit, order, gate.head, dry_run=True)
+    if not gate.viewer.is_gm:
+        commands = admitted(visit, order, visit.service.draft(visit.campaign, gate.head), dry_run=True)
+        if any(map(gate.withholds, commands)):
+            # Not even decided: whether it would be refused can be tried over and over, with nothing on record.
+            return _WITHHELD
+    draft = decide(visit, order, gate.head, dry_run=True)
     gate = visit.gate(gate.head, draft)
     if any(map(gate.hides, draft.pending)):
         return _WITHHELD
@@ -64,7 +44,7 @@ def _record(visit: Visit, order: Order) -> list[Entry]:
     head = campaign.head()
     if answered := _answered_before(visit, order):
         return answered
-    draft = _decide(visit, order, head)
+    draft = decide(visit, order, head)
     try:
         _append(visit, order, draft)
     except (AlreadyTaken, Unavailable):
@@ -73,7 +53,7 @@ def _record(visit: Visit, order: Order) -> list[Entry]:
             if not _has_landed(visit, draft):
                 if answered := _answered_before(visit, order):
                     return answered
-                draft = _decide(visit, order, campaign.head())
+                draft = decide(visit, order, campaign.head())
                 _append(visit, order, draft)
     campaign.adopt(draft)
     visit.service.indexing.after_write(campaign, draft.base.number + 1, draft.state.number)
@@ -97,27 +77,6 @@ def _answered_before(visit: Visit, order: Order) -> list[Entry] | None:
     if answered.fingerprint != order.fingerprint:
         raise Malformed("key_reused", entry=answered.first_entry)
     return list(visit.campaign.entries(answered.first_entry - 1, answered.last_entry))
-
-
-def _decide(visit: Visit, order: Order, head: AnyCampaign, dry_run: bool = False) -> Draft:
-    draft = visit.service.draft(visit.campaign, head)
-    for index, sent in enumerate(order.commands):
-        command = _admitted(visit, order, index, draft, dry_run)
-        if order.expect_head not in (None, head.number):
-            raise Refusal("head_moved", expected=order.expect_head, head=head.number)
-        with at_index(index if order.is_batch else None):
-            try:
-                draft.give(visit.caller.viewer.actor, sent, head.number + 1 if order.is_batch else None)
-            except Refusal as refusal:
-                raise visit.gate(head).refusal(refusal, command) from None
-    return draft
-
-
-def _admitted(visit: Visit, order: Order, index: int, draft: Draft, dry_run: bool) -> Command:
-    with at_index(index if order.is_batch else None):
-        command = draft.system.read_command(order.commands[index])
-        check_access(visit.caller.viewer, draft, command, dry_run=dry_run)
-        return command
 
 
 def _append(visit: Visit, order: Order, draft: Draft) -> None:

@@ -19,6 +19,7 @@ from projections.indexing import character_term, type_term
 from projections.visibility import Gate
 
 LARGEST_PAGE = 1_000
+LARGEST_PAGE_BYTES = 8 * 2**20
 
 
 class EntryQuery(Model):
@@ -57,12 +58,15 @@ def entry(visit: Visit, number: int) -> Json:
 @use_case
 def page(visit: Visit, query: EntryQuery) -> Page:
     gate = visit.gate()
-    # One more than is asked for, so that a link to a next page never hints at a match that is hidden.
-    found = list(islice(matching(visit, gate, query), query.limit + 1))
-    shown = [gate.entry(each) for each in found[: query.limit]]
-    if len(found) <= query.limit:
-        return Page(shown, None)
-    return Page(shown, query.but(**{"after" if query.order == "asc" else "before": found[-2].number}))
+    # A next page is offered only once a match for it is in hand, so that the link never hints at a hidden one.
+    shown: list[Json] = []
+    size = 0
+    for each in matching(visit, gate, query):
+        if len(shown) == query.limit or size > LARGEST_PAGE_BYTES:
+            return Page(shown, query.but(**{"after" if query.order == "asc" else "before": shown[-1]["number"]}))
+        shown.append(gate.entry(each))
+        size += 0 if "redacted" in shown[-1] else len(each.stored)
+    return Page(shown, None)
 
 
 def matching(visit: Visit, gate: Gate, query: EntryQuery) -> Iterator[Entry]:

@@ -35,9 +35,9 @@ def one(visit: Visit, number: int, at: str | None = None) -> Json:
 
 
 @use_case
-def replay(visit: Visit, number: int, after: int, limit: int) -> Replay:
+def replay(visit: Visit, number: int, after: int, limit: int, at: str | None = None) -> Replay:
     gate = visit.gate()
-    played = _session(visit, gate, number, gate.head.number)
+    played = _session(visit, gate, number, number_at(visit, gate.head, at))
     steps = list(islice(sessions.replay(gate, played, min(after, played.last_entry)), limit + 1))
     return Replay(steps[:limit], steps[-2]["entry"]["number"] if len(steps) > limit else None)
 

@@ -12,6 +12,8 @@ Sides = int | Literal["F"]
 Drop = Literal["lowest", "highest"]
 Source = Literal["server", "table"]
 
+FREE_ROLL = "roll"
+
 
 class Throw(NamedTuple):
     """The dice that a rule asks for."""
@@ -75,15 +77,27 @@ class FreshDice(Dice):
     def _next(self, throw: Throw) -> Roll | None:
         if throw.given is not None:
             return _from_the_table(throw, throw.given)
-        earlier = None if throw.at_table else self._reusable.get(throw.purpose)
-        if earlier and (self._keep or earlier.answers(throw)):
-            return earlier if self._keep else earlier.but(drop=throw.drop)
+        if not throw.at_table and (earlier := self._reuse(throw)):
+            return earlier
         if throw.optional:
             return None
         if throw.at_table:
             raise Refusal("die_missing", character=throw.by, field=throw.field, sides=throw.sides)
         faces = tuple(self._random.choice(faces_of(throw.sides)) for _ in range(throw.number))
         return Roll(purpose=throw.purpose, sides=throw.sides, faces=faces, source="server", drop=throw.drop)
+
+    def _reuse(self, throw: Throw) -> Roll | None:
+        """A rule's dice stay with their purpose, so that nobody gets an opponent's. A free roll's have none."""
+        same = self._reusable.get(throw.purpose)
+        if same and self._keep:
+            return self._reusable.pop(throw.purpose)
+        free = (
+            each
+            for each in self._reusable.values()
+            if not throw.optional and (each.purpose.startswith(FREE_ROLL) or throw.purpose.startswith(FREE_ROLL))
+        )
+        found = next((each for each in (same, *free) if each and each.answers(throw)), None)
+        return self._reusable.pop(found.purpose).but(purpose=throw.purpose, drop=throw.drop) if found else None
 
 
 class RecordedDice(Dice):

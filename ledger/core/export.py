@@ -128,9 +128,8 @@ def _fault_in_content(fields: Json, earlier: str) -> str | None:
         named = [
             event["entry"] for event in fields["events"] if event["type"] in (*CORRECTION_EVENTS, "entry_revealed")
         ]
-        if not sound or not all(
-            1 < number < fields["number"] for number in (*named, *fields["command"].get("keep", ()))
-        ):
+        kept = fields["command"].get("keep", ())
+        if not sound or 1 in named or not all(0 < number < fields["number"] for number in (*named, *kept)):
             return "shape"
     except (ValidationError, KeyError, TypeError):
         return "shape"

@@ -54,6 +54,7 @@ class Command(Input):
     override: Remark | None = Field(None, description="The game master's reason for passing the soft rules.")
 
     gm_only: ClassVar[bool] = False
+    answers_latest_test: ClassVar[bool] = False  # so what becomes of it tells of an entry that it does not name
     example: ClassVar[Json] = {}
 
     def needs_gm(self) -> bool:

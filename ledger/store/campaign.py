@@ -16,7 +16,7 @@ from ledger.store.database import Database
 from ledger.store.errors import RecordDamaged
 from ledger.store.snapshots import Snapshots
 
-_READ_AT_ONCE = 500
+_READ_AT_ONCE = 200
 
 
 class StoredCampaign:

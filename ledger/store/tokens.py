@@ -41,9 +41,6 @@ class Tokens:
     def of(self, campaign_id: str) -> list[Token]:
         return self._live("campaign = ? ORDER BY created_at, id", campaign_id)
 
-    def is_live(self, token: Token) -> bool:
-        return bool(self._live("campaign = ? AND id = ?", token.campaign, token.id))
-
     def revoke(self, campaign_id: str, token_id: str, now: str) -> bool:
         with self._database.transaction(f"tokens {campaign_id}"):
             found = self._live("campaign = ? AND id = ?", campaign_id, token_id)
@@ -52,8 +49,9 @@ class Tokens:
                 self._database.query(sql, now, campaign_id, token_id)
             return bool(found)
 
-    def revocations(self, campaign_id: str) -> int:
-        return int(self._database.value("SELECT count(revoked_at) FROM tokens WHERE campaign = ?", campaign_id))
+    def revoked(self, campaign_id: str) -> frozenset[str]:
+        sql = "SELECT id FROM tokens WHERE campaign = ? AND revoked_at IS NOT NULL"
+        return frozenset(token_id for (token_id,) in self._database.query(sql, campaign_id))
 
     def _live(self, where: str, *parameters: str) -> list[Token]:
         rows = self._database.query(f"SELECT {_COLUMNS} FROM tokens WHERE revoked_at IS NULL AND {where}", *parameters)

@@ -13,7 +13,8 @@ from api.backups.copies import copy_checked
 from api.backups.folder import BackupFolder
 from api.backups.schedule import Schedule
 from api.service import campaigns
-from api.service.commands import Order, give
+from api.service.commands import give
+from api.service.deciding import Order
 from api.service.service import Service
 from api.service.visits import ADMIN, Visit
 from api.settings import Settings

@@ -1,5 +1,8 @@
+from io import BytesIO
+
 import pytest
 
+from ledger.core.export import ExportReader
 from ledger.core.folding import state_at
 from ledger.core.refusals import Refusal
 from ledger.core.standing import Standing
@@ -181,3 +184,24 @@ class TestAfterARuleIsChanged:
         table.draft.checkpoints.clear()
         monkeypatch.setattr(rules, "deciders", {})
         assert state_at(table.draft, table.state.number).roster.everyone() == table.state.roster.everyone()
+
+
+def test_keeping_entry_1_leaves_the_campaigns_settings_in_force():
+    table = Table(advancement="sessions").given(ANTONIO, command("start_session"))
+    note, _ = table.when("note", text="Hm"), table.when("end_session")
+    assert kinds(void(table, note, keep=[1])) == ["entry_voided"]
+    assert table.sheet("antonio", "xp") == 5
+    assert len(list(ExportReader(BytesIO(table.export())).entries())) == 6
+
+
+def test_an_amend_passes_its_override_on_to_the_new_command(table):
+    note, breather = table.when("note", text="Hm"), command("breather", character="antonio")
+    entry = table.objects("breather_not_earned", "amend", entry=note.number, command=breather, reason="Hm")
+    assert the(entry, "entry_revised")["command"]["override"] == entry.command["override"]
+
+
+def test_a_free_rolls_dice_serve_whatever_it_is_amended_into(table):
+    roll = table.when("roll", expression="1d6+2d8", dice=[1, 3, 4])
+    for replacement in (command("roll", expression="2d8"), command("test", character="antonio", skill="melee")):
+        entry = table.when("amend", entry=roll.number, command=replacement, reason="Hm")
+        assert the(entry, "entry_revised")["events"][0]["dice"] == [3, 4]

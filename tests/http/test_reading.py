@@ -162,3 +162,16 @@ def test_the_admin_lists_campaigns_a_page_at_a_time(gm):
         page = succeeded(call(gm.server, "GET", url), 200)
         found, url = found + page["campaigns"], page["next"]
     assert [each for each in found if each["id"] == gm.id] == [gm.get("")]
+
+
+def test_a_page_of_very_long_entries_ends_early_and_offers_the_rest(gm):
+    for _ in range(5):
+        gm.batch([command("note", text="a" * 20_000)] * 50)
+    assert len(gm.get("entries", limit=1000)["entries"]) < 260
+    assert gm.numbers(limit=1000) == list(range(1, 261))
+
+
+def test_the_campaign_itself_can_be_seen_at_any_point(gm):
+    gm.give("change_settings", settings={"track_time": True})
+    then = gm.get("", at=5)
+    assert (then["settings"]["track_time"], then["head"]) == (False, {"number": 5, "hash": gm.get("entries/5")["hash"]})

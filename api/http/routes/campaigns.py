@@ -6,6 +6,7 @@ from fastapi import Body, Query, Request, Response
 
 from api.http.answers import answer, next_page, view
 from api.http.door import CAMPAIGN, AsAdmin, AsAnyone, ThisServer, guarded_router
+from api.http.routes.views import At
 from api.http.schemas import Campaign, Campaigns, FoundedCampaign, NewCampaign, Verdict
 from api.service import campaigns
 from ledger.core.entry import Receipt
@@ -39,8 +40,8 @@ def list_campaigns(
 
 
 @router.get(CAMPAIGN, response_model=Campaign)
-def get_campaign(request: Request, visit: AsAnyone) -> Response:
-    return view(request, campaigns.describe(visit))
+def get_campaign(request: Request, visit: AsAnyone, at: At = None) -> Response:
+    return view(request, campaigns.describe(visit, at))
 
 
 @router.get(f"{CAMPAIGN}/verify", response_model=Verdict)

@@ -11,7 +11,8 @@ from api.http.answers import answer
 from api.http.door import CAMPAIGN, AsAnyone, ThisServer, guarded_router
 from api.http.schemas import AnyCommand, Batch, Entries, Entry, Preview, Stub, WriteOptions, command_examples
 from api.http.server import Server
-from api.service.commands import Order, give, preview
+from api.service.commands import give, preview
+from api.service.deciding import Order
 from api.service.visits import Visit
 from ledger.core.canonical import Json
 from ledger.core.messages import Command

@@ -33,10 +33,11 @@ def replay_session(
     number: Number,
     after: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=LARGEST_PAGE)] = 200,
+    at: At = None,
 ) -> Response:
     """Each entry with what it changed, as the table knew it then."""
-    steps, resume_after = sessions.replay(visit, number, after, limit)
-    link = next_page(request, after=resume_after, limit=limit) if resume_after else None
+    steps, resume_after = sessions.replay(visit, number, after, limit, at)
+    link = next_page(request, after=resume_after, limit=limit, at=at) if resume_after else None
     return view(request, {"steps": steps, "next": link})
 
 

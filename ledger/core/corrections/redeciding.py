@@ -26,18 +26,19 @@ class Stretch:
 
     @classmethod
     def of(cls, record: Record, head: int, first: int, voids: Sequence[int], keeps: Sequence[int]) -> "Stretch":
-        start, references = head + 1, list[Entry]()
-        while True:
-            references = [*record.references(first - 1, start - 1), *references]
-            start, before, after = first, InForce(references), InForce(references)
+        references, read_from = list[Entry](), head + 1
+        while first < read_from:
+            # Twice as far back each time, so that a long chain of voids is not read again for every link.
+            earlier = max(1, min(first, 2 * read_from - head))
+            references, read_from = [*record.references(earlier - 1, read_from - 1), *references], earlier
+            before, after = InForce(references), InForce(references)
             after.suppose(head + 1, voids, keeps)
-            for entry in references:
+            for entry in reversed(references):
                 # What a correction names is in question when it enters or leaves force. A reroll needs its test.
                 flips = before.in_force(entry.number) != after.in_force(entry.number)
-                if entry.corrects and (flips or is_reroll(record.system, entry.command)):
+                if entry.number >= first and entry.corrects and (flips or is_reroll(record.system, entry.command)):
                     first = min([first, reach(entry), *entry.command.get("keep", ())])
-            if first == start:
-                return cls(start, head, references, before, after)
+        return cls(first, head, [entry for entry in references if entry.number >= first], before, after)
 
     def restored(self) -> list[int]:
         voided = self.before.ever_voided()
@@ -86,7 +87,9 @@ def _played_through(
         old_events = old.events(entry)
         if entry.number in given_up:
             found.conflicts[entry.number] = given_up[entry.number]
-        elif is_played(entry) and stretch.after.in_force(entry.number):
+        elif not is_played(entry):
+            new.state = record.system.fold(new.state, old_events)
+        elif stretch.after.in_force(entry.number):
             is_amended = amended is not None and entry.number == amended.number
             try:
                 events = _settle(entry, old, new, old_events, is_amended)
@@ -181,11 +184,11 @@ def rerolls_by_test(
         if is_reroll(record.system, entry.command) and in_force.in_force(entry.number):
             test = reach(entry)
             between = record.entries(test, entry.number - 1) if test + 1 < entry.number else ()
-            rivals = (each for each in between if each.number not in given_up and could_be_rerolled(each, in_force))
+            rivals = (each for each in between if each.number not in given_up and _could_be_rerolled(each, in_force))
             if in_force.in_force(test) and not any(rivals):
                 found.setdefault(test, []).append(entry)
     return found
 
 
-def could_be_rerolled(entry: Entry, in_force: InForce) -> bool:
+def _could_be_rerolled(entry: Entry, in_force: InForce) -> bool:
     return is_played(entry) and not entry.corrects and in_force.in_force(entry.number)

@@ -31,6 +31,8 @@ def decide_amend(record: Record, head: int, command: Amend, random: Random) -> l
     system, target = record.system, existing_entry(record, head, command.entry)
     fields = _read_replacement(system, command.command)
     _check_amendable(system, target, fields)
+    if command.override:
+        fields = {"override": command.override, **fields}
     voids = sorted(set(command.void))
     stretch = _checked_stretch(record, head, voids, command.keep, amended=target.number)
     if not (stretch.before.in_force(target.number) and stretch.after.in_force(target.number)):

@@ -27,6 +27,7 @@ class Created(Event):
 class CharacterAdjusted(Event):
     type: Literal["character_adjusted"] = "character_adjusted"
     character: CharacterId
+    kind: str  # what the character was then, since an id can pass to another once its creation is voided
     field: str
     value: Any
 
@@ -103,7 +104,7 @@ def adjust(game: AnyDecision, command: Adjust) -> None:
         raise Refusal("not_adjustable", field=command.field, adjustable=character.open_to_adjusting())
     if _beyond_the_limit(command.value):
         raise Malformed("value_out_of_range", limit=limits.NUMBER)
-    game.emit(CharacterAdjusted(character=character.id, field=command.field, value=command.value))
+    game.emit(CharacterAdjusted(character=character.id, kind=character.kind, field=command.field, value=command.value))
 
 
 @shared.decider

@@ -100,6 +100,8 @@ class Reroll(Command):
 
     character: CharacterId
 
+    answers_latest_test = True
+
     @abstractmethod
     def throw_again(self, throw: Throw, earlier: Dice, own: Dice) -> Roll | None:
         """Answers one of the character's throws in that test, from its `earlier` dice and this command's `own`."""

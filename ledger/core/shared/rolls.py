@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ledger.core import limits
 from ledger.core.decision import AnyDecision
-from ledger.core.dice import Source, Throw
+from ledger.core.dice import FREE_ROLL, Source, Throw
 from ledger.core.fields import CharacterId, Faces, Name
 from ledger.core.messages import Command, Event
 from ledger.core.notation import parse
@@ -49,7 +49,7 @@ def roll(game: AnyDecision, command: RollDice) -> None:
     source: Source = "table"
     for index, term in enumerate(expression.terms):
         given = None if command.dice is None else command.dice[len(faces) : len(faces) + term.number]
-        purpose = f"roll.{index + 1}" if index else "roll"
+        purpose = f"{FREE_ROLL}.{index + 1}" if index else FREE_ROLL
         rolled = game.dice.roll(Throw(purpose, term.sides, term.number, term.drop, given=given))
         faces += rolled.faces
         total += term.total(rolled.faces)

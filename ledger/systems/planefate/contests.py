@@ -54,6 +54,7 @@ class Contest(Command):
     initiator: FateTest
     opponent: FateTest
 
+    answers_latest_test = True
     example = {
         "initiator": {"character": "kesh", "skill": "chant"},
         "opponent": {"character": "guard", "skill": "perception"},
