@@ -78,7 +78,7 @@ def health(random, character, other):
 def in_crisis(random, character, other):
     who = {"character": character.id}
     if character.depleted:
-        category = random.choice([*character.bonuses])
+        category = random.choice([*character.bonuses] or ["combat"])
         return [command("resolve_depletion", **who, choice=each, category=category) for each in get_args(Choice)]
     return [
         *[command("crisis_test", **who, crisis=random.choice([*character.crisis]), wake=random.random() < 0.5)] * 4,
