@@ -15,7 +15,7 @@ In its template:
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -78,13 +78,15 @@ class Speaker(NamedTuple):
 
     def fill(self, phrase: Phrase, facts: Mapping[str, Any]) -> str:
         said = []
-        for optional, pieces in _parsed(phrase.en if self.language == "en" else phrase.pl):
-            values = [_fact(facts, name) for name in pieces[1::3]]
-            if optional and any(value in (None, "", (), []) for value in values):
-                continue
-            said.append(pieces[0])
-            for value, form, text in zip(values, pieces[2::3], pieces[3::3], strict=True):
-                said += (self._shown(value, form), text)
+        for optional, first, slots in _parsed(phrase.en if self.language == "en" else phrase.pl):
+            run = [first]
+            for name, form, text in slots:
+                value = _fact(facts, name) if "." in name else facts[name]
+                if optional and value in (None, "", (), []):
+                    break
+                run += (self._shown(value, form), text)
+            else:
+                said += run
         return "".join(said)
 
     def _shown(self, value: Any, form: str | None) -> str:
@@ -122,15 +124,12 @@ def _fact(facts: Mapping[str, Any], name: str) -> Any:
 
 
 @cache
-def _parsed(template: str) -> list[tuple[bool, list[str]]]:
-    """Runs that are optional or not, each as text, then a slot's name, its form and more text, and so on."""
-    return [(bool(index % 2), _SLOT.split(run)) for index, run in enumerate(_OPTIONAL.split(template))]
+def _parsed(template: str) -> list[tuple[bool, str, list[tuple[str, str, str]]]]:
+    """Runs that are optional or not, each as its first text and its slots: a name, a form and the text after it."""
+    runs = enumerate(map(_SLOT.split, _OPTIONAL.split(template)))
+    return [(bool(index % 2), run[0], list(zip(run[1::3], run[2::3], run[3::3], strict=True))) for index, run in runs]
 
 
+@lru_cache(maxsize=1024)
 def _plural_index(language: Language, number: int) -> int:
-    return _PLURAL_FORMS[language].index(_plural_rule(language)(number))
-
-
-@cache
-def _plural_rule(language: Language) -> Callable[[int], str]:
-    return Locale(language).plural_form
+    return _PLURAL_FORMS[language].index(Locale(language).plural_form(number))

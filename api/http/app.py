@@ -44,14 +44,15 @@ from api.web.site import add_pages
 from api.webhooks.dispatch import delivering
 from ledger.store.tokens import hash_of
 
+# Tried in this order, so the busiest come first.
 _ROUTES = (
+    views,
+    commands,
     health,
     systems,
     campaigns,
     transfer,
-    commands,
     entries,
-    views,
     odds,
     sessions,
     spreadsheets,

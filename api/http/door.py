@@ -13,9 +13,10 @@ from starlette.datastructures import MutableHeaders
 from api.http.languages import language_of
 from api.http.server import Server, server_of
 from api.service.refusals import TooLarge
-from api.service.visits import Caller, Visit, authenticate
+from api.service.visits import Caller, Visit, authenticate, quick_visit
 from ledger.core.canonical import flaw_in
 from ledger.core.refusals import Malformed, invalid
+from ledger.core.state import AnyCampaign
 
 LARGEST_BODY = 2**20
 CAMPAIGN = "/v1/campaigns/{campaign_id}"
@@ -49,9 +50,21 @@ def guarded_router(prefix: str = "", **options: Any) -> APIRouter:
 async def admit(request: Request, secret: str | None) -> None:
     if "\0" in request.scope["path"] or b"\0" in unquote_to_bytes(request.scope["query_string"]):
         raise Malformed("nul_in_address")
-    server = server_of(request)
-    caller = await run_in_threadpool(_identify, request, server, secret)
+    server, state, campaign_id = server_of(request), request.state, request.path_params.get("campaign_id")
+    quick = None
+    if secret and campaign_id and not hasattr(state, "caller"):
+        quick = await quick_visit(server.service, secret, campaign_id, language_of(request))
+    if quick:
+        state.visit, state.head = quick
+        caller = state.caller = state.visit.caller
+    else:
+        caller = await run_in_threadpool(_identify, request, server, secret)
     server.rate_limit.count(caller.token.id if caller.token else "admin")
+
+
+def head_at_the_door(request: Request) -> AnyCampaign | None:
+    """The latest state as the request came in, if that was known with no further query."""
+    return getattr(request.state, "head", None)
 
 
 async def limited(request: Request, most: int) -> AsyncIterator[bytes]:

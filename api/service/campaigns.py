@@ -57,5 +57,5 @@ def described(campaign: StoredCampaign, head: AnyCampaign) -> Json:
 def verdict(visit: Visit, receipt: Receipt | None) -> Json:
     """From the database's rows alone, with no cache and no fold, so it works however damaged they are."""
     rows = visit.campaign.stored(0, visit.campaign.last_number())
-    entries, first_bad = verify(((row.originator_version, row.content) for row in rows), receipt)
+    entries, first_bad = verify(((row.originator_version, row.state) for row in rows), receipt)
     return {"ok": first_bad is None, "entries": entries, "first_bad": first_bad}

@@ -1,6 +1,5 @@
 """Giving commands: once, in order, all or none."""
 
-
 from api.service.deciding import Order, admitted, decide
 from api.service.visits import Visit, use_case
 from ledger.core.canonical import Json
@@ -41,7 +40,7 @@ def preview(visit: Visit, order: Order) -> Json:
 def _record(visit: Visit, order: Order) -> list[Entry]:
     """The first try holds no lock while it decides. The second holds the campaign's, so it cannot lose a race."""
     campaign = visit.campaign
-    head = campaign.head()
+    head = campaign.head(at_least=order.seen_head)
     if answered := _answered_before(visit, order):
         return answered
     draft = decide(visit, order, head)

@@ -22,6 +22,7 @@ class Order:
     is_batch: bool = False
     key: str | None = None
     expect_head: int | None = None
+    seen_head: int | None = None  # the latest entry as the request came in, which saves asking again
 
     @property
     def fingerprint(self) -> str:

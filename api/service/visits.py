@@ -93,6 +93,16 @@ class Visit:
             raise Forbidden("gm_only")
 
 
+async def quick_visit(
+    service: Service, secret: str, campaign_id: str, language: Language
+) -> tuple[Visit, AnyCampaign | None] | None:
+    """The usual case in one query and no thread: a good token, and perhaps a state at hand that is still the latest."""
+    campaign = service.store.campaign_at_hand(campaign_id)
+    if campaign and (found := await service.store.tokens.glance(secret)) and found[0].campaign == campaign_id:
+        return Visit(service, Caller(found[0]), campaign, language), campaign.head_at_hand(found[1])
+    return None
+
+
 def use_case(run: Callable[Concatenate[Visit, P], T]) -> Callable[Concatenate[Visit, P], T]:
     """If a shelf's page turns out to be lost, folds again and starts over. It must not have stored anything yet."""
 

@@ -1,9 +1,9 @@
 """An entry: one accepted command with its events, chained to the entry before it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from hashlib import sha256
-from typing import Literal, NamedTuple, Self
+from operator import itemgetter
+from typing import Literal, NamedTuple
 
 import orjson
 
@@ -14,6 +14,7 @@ NO_PREVIOUS = "0" * 64
 HASHED_FIELDS = ("format", "number", "recorded_at", "session", "actor", "secret", "salt", "command", "events", "meta")
 CHAIN_FIELDS = ("previous", "digest", "hash")
 CORRECTION_EVENTS = ("entry_voided", "entry_restored", "entry_revised")
+_ALL_FIELDS = itemgetter(*HASHED_FIELDS, *CHAIN_FIELDS)
 
 Role = Literal["admin", "gm", "player", "reader"]
 
@@ -25,8 +26,7 @@ class Actor(NamedTuple):
     role: Role
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """The fields stay plain JSON, since they are served for ever as first written. A system parses them on demand."""
 
     format: int
@@ -45,16 +45,16 @@ class Entry:
     stored: bytes
 
     @classmethod
-    def read(cls, stored: bytes) -> Self:
-        return cls(**orjson.loads(stored), stored=stored)
+    def read(cls, stored: bytes) -> "Entry":
+        return cls._make((*_ALL_FIELDS(orjson.loads(stored)), stored))
 
     @classmethod
-    def sealed(cls, previous: str, body: Json) -> Self:
+    def sealed(cls, previous: str, body: Json) -> "Entry":
         digest = digest_of(body)
         return cls.read(canonical({**body, "previous": previous, "digest": digest, "hash": link(previous, digest)}))
 
     def as_json(self) -> Json:
-        return {field: getattr(self, field) for field in (*HASHED_FIELDS, *CHAIN_FIELDS)}
+        return dict(zip((*HASHED_FIELDS, *CHAIN_FIELDS), self, strict=False))
 
     @property
     def author(self) -> Actor:

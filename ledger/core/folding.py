@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ledger.core.entry import CORRECTION_EVENTS, Entry
 from ledger.core.record import Record
 from ledger.core.standing import InForce
-from ledger.core.state import AnyCampaign
+from ledger.core.state import AnyCampaign, Campaign
 
 CHECKPOINT_EVERY = 64
 
@@ -22,7 +22,7 @@ def state_at(record: Record, number: int, known_at: int | None = None) -> AnyCam
     in_force, system = InForce(corrections), record.system
     floors = _floors(corrections)
     for entry in record.entries(state.number, number):
-        state = placed_after(entry, system.fold(state, system.read_events(in_force.events(entry))))
+        state = placed_after(entry, system.fold_stored(state, in_force.events(entry)))
         while floors and floors[-1][0] <= entry.number:
             floors.pop()
         # With no correction reaching over it, this is also the state as it was known at this entry.
@@ -35,7 +35,7 @@ def state_after(record: Record, state: AnyCampaign, entry: Entry) -> AnyCampaign
     """One step on from the state before this entry."""
     if entry.corrects:
         return state_at(record, entry.number)
-    state = placed_after(entry, record.system.fold(state, record.system.read_events(entry.events)))
+    state = placed_after(entry, record.system.fold_stored(state, entry.events))
     if deserves_checkpoint(entry):
         record.remember(state)
     return state
@@ -51,7 +51,7 @@ def walk(record: Record, after: int, until: int) -> Iterator[tuple[Entry, AnyCam
 
 def placed_after(entry: Entry, state: AnyCampaign) -> AnyCampaign:
     roster = state.roster if entry.number % CHECKPOINT_EVERY else state.roster.tidied()
-    return state._replace(roster=roster, position=state.position.after(entry))
+    return Campaign(roster, state.world, state.settings, state.id, state.name, state.clock, state.position.after(entry))
 
 
 def deserves_checkpoint(entry: Entry) -> bool:

@@ -8,6 +8,11 @@ from pydantic_core import PydanticCustomError
 from ledger.core.canonical import Json
 from ledger.core.fields import CharacterId, Remark, Time
 
+_SET_FIELDS, _SET_GIVEN, _SET_EXTRA, _SET_PRIVATE = (
+    vars(BaseModel)[slot].__set__
+    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
+)
+
 
 class Model(BaseModel):
     """An immutable value."""
@@ -19,7 +24,13 @@ class Model(BaseModel):
     )
 
     def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
+        """`model_copy`, less what these models never need. Folding does little else, and this takes a third as long."""
+        copy = object.__new__(type(self))
+        _SET_FIELDS(copy, self.__dict__ | changes)
+        _SET_GIVEN(copy, self.__pydantic_fields_set__ | changes.keys())
+        _SET_EXTRA(copy, None)
+        _SET_PRIVATE(copy, None)
+        return copy
 
     def as_json(self) -> Json:
         return self.model_dump(mode="json")

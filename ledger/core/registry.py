@@ -40,7 +40,7 @@ class Registry:
 
     def fact(self, event: Handler) -> Handler:
         """For an event that is worth recording and changes no state, such as a roll."""
-        self._add_event(event, lambda state, _: state)
+        self._add_event(event, unchanged)
         return event
 
     def command(self, command: Handler) -> Handler:
@@ -53,6 +53,10 @@ class Registry:
     def _add_event(self, event: Any, evolve: Callable[[Any, Any], AnyCampaign]) -> None:
         self.events[type_of(event)] = event
         self.evolvers[type_of(event)] = evolve
+
+
+def unchanged(state: AnyCampaign, event: Event) -> AnyCampaign:
+    return state
 
 
 def second_parameter(function: Callable[..., Any]) -> Any:

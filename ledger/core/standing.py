@@ -108,6 +108,8 @@ class InForce(Standing):
 
     def events(self, entry: Entry) -> list[Json]:
         """What is folded at this entry's place."""
+        if entry.number not in self._voiders and entry.number not in self._revisers and not entry.corrects:
+            return entry.events
         if not self.in_force(entry.number):
             return []
         if revision := self._revisions.get((self.revised_by(entry.number), entry.number)):

@@ -58,7 +58,7 @@ class Campaign(NamedTuple, Generic[C, W, S]):
         return [character for character in self.roster.in_play() if character.in_party]
 
     def with_character(self, character: C) -> "Campaign[C, W, S]":
-        return self._replace(roster=self.roster.with_character(character))
+        return Campaign(self.roster.with_character(character), *self[1:])
 
     def with_new_character(self, character: C) -> "Campaign[C, W, S]":
         must_fit(self.roster.find(character.id) is None)

@@ -11,7 +11,7 @@ from ledger.core.decision import Decision
 from ledger.core.dice import Dice
 from ledger.core.messages import Command, Event
 from ledger.core.refusals import Malformed, Misfit, Refusal, invalid
-from ledger.core.registry import Registry, shared
+from ledger.core.registry import Registry, shared, unchanged
 from ledger.core.roster import Roster
 from ledger.core.shelf import Pages, Shelf
 from ledger.core.state import C, Campaign, S, W
@@ -50,6 +50,11 @@ class System(Registry, Generic[C, W, S]):
         for event in events:
             state = self.evolvers[event.type](state, event)
         return state
+
+    def fold_stored(self, state: Campaign[C, W, S], events: Iterable[Json]) -> Campaign[C, W, S]:
+        """Most events are rolls, which change nothing and so need not be parsed."""
+        changing = [event for event in events if self.evolvers.get(event["type"]) is not unchanged]
+        return self.fold(state, self.read_events(changing)) if changing else state
 
     def read_command(self, fields: Json, *within: str) -> Command:
         command_type = fields.get("type")

@@ -8,13 +8,16 @@ from ledger.core import limits
 
 # Unicode has no decomposition for a letter whose mark runs through it.
 _STRUCK_LETTERS = str.maketrans({"ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ø": "o", "æ": "ae", "œ": "oe", "þ": "th"})
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def folded(text: str) -> str:
     """The text without letter case or diacritics: Łucja becomes lucja."""
-    if text.isascii():
-        return text.lower()
-    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    return _BEYOND_ASCII.sub(lambda run: _plain(run[0]), text).lower()
+
+
+def _plain(signs: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", signs).casefold()
     return "".join(sign for sign in decomposed if not unicodedata.combining(sign)).translate(_STRUCK_LETTERS)
 
 

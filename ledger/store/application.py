@@ -1,6 +1,6 @@
 """The `eventsourcing` application: one stream for each campaign, and one stored event for each entry."""
 
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import ApplicationRecorder, EventStore, Mapper, StoredEvent
@@ -12,23 +12,14 @@ from ledger.store.database import Database
 ENTRY, REFERENCE, SNAPSHOT = "entry", "reference", "snapshot"
 
 
-class Stored(NamedTuple):
-    """An entry or a snapshot as the library sees it. Its bytes are already final, since an entry's hash covers them."""
-
-    originator_id: str
-    originator_version: int
-    topic: str
-    content: bytes
-
-
 class _BytesMapper(Mapper[str]):
-    def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        return StoredEvent(*domain_event)
+    """An entry's bytes are already final, since its hash covers them, so there is nothing to map."""
 
-    def to_domain_event(self, stored_event: StoredEvent) -> Stored:
-        return Stored(
-            str(stored_event.originator_id), stored_event.originator_version, stored_event.topic, stored_event.state
-        )
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        return cast(StoredEvent, domain_event)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        return stored_event
 
 
 class LedgerApplication(Application[str]):
@@ -51,5 +42,5 @@ class LedgerApplication(Application[str]):
         return EventStore(self.mapper, self._database.recorder("snapshots"))
 
 
-def read(events: EventStore[str], stream: str, **bounds: Any) -> list[Stored]:
-    return cast(list[Stored], list(events.get(stream, **bounds)))
+def read(events: EventStore[str], stream: str, **bounds: Any) -> list[StoredEvent]:
+    return cast(list[StoredEvent], list(events.get(stream, **bounds)))

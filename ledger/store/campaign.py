@@ -3,6 +3,9 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from typing import Any, cast
+
+from eventsourcing.persistence import StoredEvent
 
 from ledger.core.draft import Draft
 from ledger.core.entry import Entry
@@ -11,7 +14,7 @@ from ledger.core.record import AnySystem
 from ledger.core.refusals import Refusal
 from ledger.core.standing import Standing
 from ledger.core.state import AnyCampaign
-from ledger.store.application import ENTRY, REFERENCE, LedgerApplication, Stored, read
+from ledger.store.application import ENTRY, REFERENCE, LedgerApplication, read
 from ledger.store.database import Database
 from ledger.store.errors import RecordDamaged
 from ledger.store.snapshots import Snapshots
@@ -47,6 +50,10 @@ class StoredCampaign:
             self._head = head = self.state_at(number)
             return head
 
+    def head_at_hand(self, number: int) -> AnyCampaign | None:
+        head = self._head
+        return head if head and head.number == number else None
+
     def state_at(self, number: int) -> AnyCampaign:
         try:
             return state_at(self, number)
@@ -64,10 +71,10 @@ class StoredCampaign:
     def append(self, entries: Sequence[Entry]) -> None:
         """Raises `AlreadyTaken` if another writer came first."""
         stored = [
-            Stored(self.id, each.number, REFERENCE if each.refers_back else ENTRY, each.stored) for each in entries
+            StoredEvent(self.id, each.number, REFERENCE if each.refers_back else ENTRY, each.stored) for each in entries
         ]
         with self._database.transaction(self.id):
-            self._application.save(*stored)
+            self._application.save(*cast(list[Any], stored))
 
     def adopt(self, draft: Draft) -> None:
         """Takes over what a draft has worked out, once its entries are committed."""
@@ -81,7 +88,7 @@ class StoredCampaign:
         self._snapshots.drop(self.id)
         self._forget()
 
-    def stored(self, after: int, until: int) -> Iterator[Stored]:
+    def stored(self, after: int, until: int) -> Iterator[StoredEvent]:
         """The rows as they are, sound or not."""
         while after < until:
             rows = read(self._application.events, self.id, gt=after, lte=until, limit=_READ_AT_ONCE)
@@ -91,7 +98,7 @@ class StoredCampaign:
     def entries(self, after: int, until: int) -> Iterator[Entry]:
         for row in self.stored(after, until):
             after += 1
-            yield self._entry(after, row.content)
+            yield self._entry(after, row.state)
         if after < until:
             raise RecordDamaged(f"entry {after + 1} of {self.id} is missing")
 
@@ -124,7 +131,7 @@ class StoredCampaign:
     def _entry(self, number: int, content: bytes) -> Entry:
         try:
             entry = Entry.read(content)
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, KeyError) as error:
             raise RecordDamaged(f"entry {number} of {self.id} cannot be read") from error
         if entry.number != number:
             raise RecordDamaged(f"entry {number} of {self.id} is missing or out of place")

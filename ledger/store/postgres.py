@@ -13,6 +13,7 @@ from psycopg.rows import DictRow, dict_row, tuple_row
 
 from ledger.store.database import Database, Row
 from ledger.store.errors import AlreadyTaken, CannotOpen, Unavailable
+from ledger.store.postgres_glancing import Glancing
 
 T = TypeVar("T")
 
@@ -36,6 +37,7 @@ class PostgresDatabase(Database):
         except psycopg.Error:
             raise CannotOpen("its URL cannot be read; the form is postgresql://user:password@host/name") from None
         self._datastore = _Datastore(self, settings, _schema_to_use(settings))
+        self._glancing = Glancing(settings)
 
     @contextmanager
     def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[None]:
@@ -59,6 +61,9 @@ class PostgresDatabase(Database):
                 return cursor.fetchall() if cursor.description else []
 
         return self.reading(run)
+
+    async def glance(self, sql: str, *parameters: Any) -> list[Row]:
+        return await self._glancing.query(_with_placeholders(sql), parameters)
 
     def reading(self, read: Callable[[], T]) -> T:
         """After a restart the pool's connections are dead. The first failure clears them, so one more try is enough."""
@@ -86,6 +91,7 @@ class PostgresDatabase(Database):
         return recorder
 
     def close(self) -> None:
+        self._glancing.close()
         self._datastore.close()
 
 

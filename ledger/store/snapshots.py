@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any, cast
 from zlib import crc32
 
 import orjson
+from eventsourcing.persistence import StoredEvent
 
 from ledger.core.record import AnySystem
 from ledger.core.roster import Roster
 from ledger.core.shelf import Shelf
 from ledger.core.state import AnyCampaign, Campaign, Position
-from ledger.store.application import SNAPSHOT, LedgerApplication, Stored, read
+from ledger.store.application import SNAPSHOT, LedgerApplication, read
 from ledger.store.database import Database
 from ledger.store.errors import AlreadyTaken, Unavailable
 
@@ -55,7 +57,7 @@ class Snapshots:
     def latest(self, campaign_id: str, system: AnySystem, at_most: int) -> AnyCampaign:
         stream = self._stream(campaign_id)
         while at_most > 0 and (found := read(self._store, stream, lte=at_most, desc=True, limit=1)):
-            number, content = found[0].originator_version, found[0].content
+            number, content = found[0].originator_version, found[0].state
             if isinstance(content, bytes) and content[:8] == _checksum(number, content[8:]):
                 return self._decoded(system, content[8:])
             self._delete("originator_id = ? AND originator_version = ?", stream, number)
@@ -67,9 +69,11 @@ class Snapshots:
         if self._database.in_transaction:
             return
         content = _encoded(state)
-        stored = Stored(self._stream(campaign_id), state.number, SNAPSHOT, _checksum(state.number, content) + content)
+        stored = StoredEvent(
+            self._stream(campaign_id), state.number, SNAPSHOT, _checksum(state.number, content) + content
+        )
         with suppress(AlreadyTaken, Unavailable), self._database.transaction(durable=False):
-            self._store.put([stored])
+            self._store.put([cast(Any, stored)])
 
     def drop(self, campaign_id: str) -> None:
         self._delete("originator_id = ?", self._stream(campaign_id))

@@ -42,7 +42,9 @@ class SqliteDatabase(Database):
         super().__init__()
         if not path.parent.is_dir():
             raise CannotOpen(f"the folder {path.parent} does not exist")
-        self._datastore = _Datastore(self, str(path.absolute()))
+        self._path = str(path.absolute())
+        self._datastore = _Datastore(self, self._path)
+        self._glancing: sqlite3.Connection | None = None
         # Writers that queue inside the library's pool block its readers, so they queue here.
         self._writing = threading.Lock()
 
@@ -80,6 +82,14 @@ class SqliteDatabase(Database):
             cursor.sqlite_cursor.row_factory = None
             return cursor.sqlite_cursor.execute(sql, parameters).fetchall()
 
+    async def glance(self, sql: str, *parameters: Any) -> list[Row]:
+        try:
+            # With a write-ahead log a reader takes no lock, and with no time-out it waits for none.
+            self._glancing = self._glancing or sqlite3.connect(self._path, timeout=0, check_same_thread=False)
+            return self._glancing.execute(sql, parameters).fetchall()
+        except sqlite3.Error:
+            return []
+
     def execute_many(self, sql: str, rows: Iterable[Row]) -> None:
         with self.cursor() as cursor:
             cursor.executemany(sql, rows)
@@ -96,6 +106,8 @@ class SqliteDatabase(Database):
 
     def close(self) -> None:
         with self._writing:
+            if self._glancing:
+                self._glancing.close()
             self._datastore.close()
 
 

@@ -1,7 +1,6 @@
 """Everything that one database holds."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 from eventsourcing.application import LRUCache
 
@@ -32,9 +31,15 @@ class Store:
         self._snapshots = Snapshots(self.database, self._application, code_version)
         self._campaigns: LRUCache[str, StoredCampaign] = LRUCache(_CAMPAIGNS_AT_HAND)
 
-    def campaign(self, campaign_id: str) -> StoredCampaign | None:
-        with suppress(KeyError):
+    def campaign_at_hand(self, campaign_id: str) -> StoredCampaign | None:
+        try:
             return self._campaigns.get(campaign_id)
+        except KeyError:
+            return None
+
+    def campaign(self, campaign_id: str) -> StoredCampaign | None:
+        if campaign := self.campaign_at_hand(campaign_id):
+            return campaign
         system_id = self.database.value("SELECT system FROM campaigns WHERE id = ?", campaign_id)
         if system_id is None:
             return None

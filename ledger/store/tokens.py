@@ -1,5 +1,6 @@
 """Access tokens. Only their hashes are stored."""
 
+from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
 
@@ -9,6 +10,8 @@ from ledger.core.messages import Model
 from ledger.store.database import Database, Row
 
 _COLUMNS = "id, campaign, name, role, characters, created_at"
+_WITH_THE_HEAD = f"""SELECT {_COLUMNS}, (SELECT max(originator_version) FROM entries WHERE originator_id = campaign)
+    FROM tokens WHERE revoked_at IS NULL AND hash = ?"""
 
 
 class Token(Model):
@@ -38,6 +41,11 @@ class Tokens:
     def find(self, secret: str) -> Token | None:
         return next(iter(self._live("hash = ?", hash_of(secret))), None)
 
+    async def glance(self, secret: str) -> tuple[Token, int] | None:
+        """A live token, with the number of its campaign's latest entry. None says nothing either way."""
+        rows = await self._database.glance(_WITH_THE_HEAD, hash_of(secret))
+        return (_token(rows[0][:-1]), rows[0][-1]) if rows else None
+
     def of(self, campaign_id: str) -> list[Token]:
         return self._live("campaign = ? ORDER BY created_at, id", campaign_id)
 
@@ -58,6 +66,7 @@ class Tokens:
         return [_token(row) for row in rows]
 
 
+@lru_cache(maxsize=1024)
 def _token(row: Row) -> Token:
     fields = dict(zip(_COLUMNS.split(", "), row, strict=True))
     return Token.model_validate(fields | {"characters": orjson.loads(fields["characters"])})

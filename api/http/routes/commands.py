@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from fastapi import Body, Header, Query, Response
+from fastapi import Body, Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from api.http.answers import answer
-from api.http.door import CAMPAIGN, AsAnyone, ThisServer, guarded_router
+from api.http.door import CAMPAIGN, AsAnyone, ThisServer, guarded_router, head_at_the_door
 from api.http.schemas import AnyCommand, Batch, Entries, Entry, Preview, Stub, WriteOptions, command_examples
 from api.http.server import Server
 from api.service.commands import give, preview
@@ -33,6 +33,7 @@ Key = Annotated[
 
 @router.post("/commands", status_code=201, response_model=Entry | Stub, responses=_DRY_RUN)
 async def give_command(
+    request: Request,
     server: ThisServer,
     visit: AsAnyone,
     command: Annotated[AnyCommand, Body(openapi_examples=_EXAMPLES)],
@@ -40,7 +41,7 @@ async def give_command(
     key: Key = None,
 ) -> Response:
     """One accepted command is one entry, which is on disk before it is answered."""
-    order = _order([command], False, options, key)
+    order = _order(request, [command], False, options, key)
     if options.dry_run:
         return answer(await run_in_threadpool(preview, visit, order))
     [entry] = await write(server, visit, order)
@@ -48,9 +49,11 @@ async def give_command(
 
 
 @router.post("/commands/batch", status_code=201, response_model=Entries, responses=_DRY_RUN)
-async def give_batch(server: ThisServer, visit: AsAnyone, batch: Batch, options: Options, key: Key = None) -> Response:
+async def give_batch(
+    request: Request, server: ThisServer, visit: AsAnyone, batch: Batch, options: Options, key: Key = None
+) -> Response:
     """All of the commands are stored, or none. A refusal gives the `index` of its command."""
-    order = _order(batch.commands, True, options, key)
+    order = _order(request, batch.commands, True, options, key)
     if options.dry_run:
         return answer(await run_in_threadpool(preview, visit, order))
     return answer({"entries": await write(server, visit, order)}, 201)
@@ -63,10 +66,15 @@ async def write(server: Server, visit: Visit, order: Order) -> list[Json]:
     return entries
 
 
-def _order(commands: Sequence[Command], is_batch: bool, options: WriteOptions, key: str | None) -> Order:
+def _order(
+    request: Request, commands: Sequence[Command], is_batch: bool, options: WriteOptions, key: str | None
+) -> Order:
     if key is not None:
         quoted = re.fullmatch(r'"(.*)"', key)
         key = re.sub(r"\\(.)", r"\1", quoted[1]) if quoted else key
         if not 1 <= len(key) <= LONGEST_KEY:
             raise Malformed("bad_key", limit=LONGEST_KEY)
-    return Order([command.as_sent() for command in commands], is_batch, key, options.expect_head)
+    head = head_at_the_door(request)
+    return Order(
+        [each.as_sent() for each in commands], is_batch, key, options.expect_head, head.number if head else None
+    )

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from fastapi import Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from api.http.answers import view
-from api.http.door import CAMPAIGN, AsAnyone, guarded_router
+from api.http.door import CAMPAIGN, AsAnyone, guarded_router, head_at_the_door
 from api.http.schemas import AnySheet, Diff, History, Sheets, view_of_any_system
 from api.service import views
 from ledger.core import limits
@@ -16,6 +17,13 @@ _A_POINT = "An entry's number, `session:N` or an RFC 3339 time."
 At = Annotated[str | None, Query(max_length=64, description=f"{_A_POINT} The view shows what was known then.")]
 
 
+@router.get("/characters/{character_id}", response_model=AnySheet)
+async def get_character(request: Request, visit: AsAnyone, character_id: str, at: At = None) -> Response:
+    head = head_at_the_door(request) if at is None else None
+    sheet = views.sheet_at_hand(visit, head, character_id) if head else None
+    return view(request, sheet or await run_in_threadpool(views.sheet, visit, character_id, at))
+
+
 @router.get("/characters", response_model=Sheets)
 def list_characters(
     request: Request,
@@ -24,11 +32,6 @@ def list_characters(
     everyone: Annotated[bool, Query(alias="all", description="The retired and the defeated too.")] = False,
 ) -> Response:
     return view(request, views.sheets(visit, at, everyone))
-
-
-@router.get("/characters/{character_id}", response_model=AnySheet)
-def get_character(request: Request, visit: AsAnyone, character_id: str, at: At = None) -> Response:
-    return view(request, views.sheet(visit, character_id, at))
 
 
 @router.get("/characters/{character_id}/history", response_model=History)

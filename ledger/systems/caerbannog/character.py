@@ -130,25 +130,25 @@ class Character(BaseCharacter):
     opponent: Opponent | None = None
     fate: Fate | None = None
 
-    skills: dict[Skill, Level] = {}
-    professions: dict[Profession, Level] = {}
-    defences: dict[Defence, Level] = {}
-    bonuses: dict[Category, int] = {}
+    skills: dict[Skill, Level] = Field(default_factory=dict)
+    professions: dict[Profession, Level] = Field(default_factory=dict)
+    defences: dict[Defence, Level] = Field(default_factory=dict)
+    bonuses: dict[Category, int] = Field(default_factory=dict)
     proficiencies: tuple[Trainable, ...] = ()
     armour_proficiency: Proficiency = 0
     shield_proficiency: Proficiency = 0
 
     health: Health = Health(endurance=_NOTHING, determination=_NOTHING, vitality=_NOTHING)
-    conditions: dict[Condition, Total] = {}
-    turns_under: dict[Condition, Amount] = {}  # for those that bite deeper each turn
+    conditions: dict[Condition, Total] = Field(default_factory=dict)
+    turns_under: dict[Condition, Amount] = Field(default_factory=dict)  # for those that bite deeper each turn
     causes: tuple[Cause, ...] = ()
-    crisis: dict[CrisisName, Crisis] = {}
+    crisis: dict[CrisisName, Crisis] = Field(default_factory=dict)
     knocked_out: tuple[HealthPool, ...] = ()
     tests_due: tuple[Condition, ...] = ()
     strained_at: int | None = None  # the clock when they last earned a breather that they have not taken
 
     threat: Annotated[int, Field(ge=0, le=MORTAL_THREAT)] = 0
-    depleted: dict[HealthPool, Severity] = {}  # the injury that waits for the player's choice
+    depleted: dict[HealthPool, Severity] = Field(default_factory=dict)  # the injury that waits for the player's choice
     eliminated: tuple[HealthPool, ...] = ()
     dying: bool = False
     injuries: tuple[Injury, ...] = ()
@@ -160,7 +160,7 @@ class Character(BaseCharacter):
     posture: Posture = "standing"
     hidden: Total = 0
 
-    items: dict[str, Item] = {}
+    items: dict[str, Item] = Field(default_factory=dict)
     has_kit: bool = False
 
     social: Social = Social(contacts=_NOTHING, wealth=_NOTHING, favours=_NOTHING)
@@ -170,7 +170,7 @@ class Character(BaseCharacter):
     progress: Total = 0
     perks: tuple[Perk, ...] = ()
     xp: Total = 0
-    advanced: dict[Advancement, int] = {}
+    advanced: dict[Advancement, int] = Field(default_factory=dict)
     used_since_rest: tuple[str, ...] = ()
 
     origin: Name | None = None
