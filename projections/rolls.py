@@ -48,12 +48,15 @@ def _shared_out(throws: list[Json], events: list[Json], command: Json) -> Iterat
         by_purpose.get(throw["purpose"].rpartition(".")[0], by_purpose.setdefault(throw["purpose"], [])).append(throw)
     for together in filter(None, by_purpose.values()):
         first = together[0]
-        if tests and (len(tests[0]["dice"]), tests[0].get("sides", first["sides"])) == _shape(first):
-            test = tests.pop(0)
+        if test := _test_of(first, tests):
+            tests.remove(test)
             yield Rolled(test["character"], first["source"], together, test)
         else:
             yield Rolled(command.get("character"), first["source"], together)
 
 
-def _shape(throw: Json) -> tuple[int, int | str]:
-    return len(throw["faces"]), throw["sides"]
+def _test_of(throw: Json, tests: list[Json]) -> Json | None:
+    """A test may have thrown nothing, when a rule sets its dice. One that was rerolled shows other faces now."""
+    faces, sides = throw["faces"], throw["sides"]
+    alike = [test for test in tests if (len(test["dice"]), test.get("sides", sides)) == (len(faces), sides)]
+    return next((test for test in alike if test["dice"] == faces), alike[0] if alike else None)

@@ -103,9 +103,8 @@ def _state_to_go_on_from(tally: Tally, gate: Gate) -> AnyCampaign | None:
     if not 0 < tally.number < gate.head.number or entry_at(gate.record, tally.number).hash != tally.hash:
         return None
     earlier = state_at(gate.record, tally.number)
-    if earlier.settings != gate.head.settings:
-        return earlier if gate.viewer.is_gm and not _changed_sides(earlier, gate.head) else None
-    return None if _changed_sides(earlier, gate.head) else earlier
+    sees_otherwise = earlier.settings != gate.head.settings and not gate.viewer.is_gm
+    return None if sees_otherwise or _changed_sides(earlier, gate.head) else earlier
 
 
 def _changed_sides(earlier: AnyCampaign, head: AnyCampaign) -> bool:

@@ -89,6 +89,15 @@ def test_each_side_of_an_opposed_test_has_its_own_dice_and_its_own_critical():
     assert (faces(lucja), lucja.criticals.as_json()) == ({8: {1: 2}}, {"success": 0, "failure": 1})
 
 
+def test_the_set_dice_of_a_dying_character_are_nobodys_luck():
+    table = Table().given(
+        ANTONIO, LUCJA, command("adjust", character="antonio", field="status", value="dying", reason="Cut")
+    )
+    opponent = {"character": "lucja", "skill": "agility", "dice": [2, 5]}
+    table.when("opposed_test", initiator={"character": "antonio", "skill": "perception"}, opponent=opponent)
+    assert [(each.character, faces(each)) for each in figures(table).characters] == [("lucja", {8: {2: 1, 5: 1}})]
+
+
 def test_a_reroll_adds_its_dice_and_is_seen_when_its_test_is():
     table = Table("planefate").given(planefate.KESH)
     test = table.when("test", character="kesh", skill="chant", difficulty=2, dice=[-1, -1, -1], secret=True)
