@@ -1,0 +1,66 @@
+"""An import costs little more than its commands, and grows in step with its file."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+from statistics import median
+
+from benchmarks.bench import Bench, Campaign, Figure, ratio, seconds
+from ledger.core.canonical import Json
+from ledger.core.limits import COMMANDS_IN_A_BATCH
+
+ROLLS = 15_000
+_NAMES = ("Antonio", "Łucja", "Radomir", "Mirka")
+_HEADER = "RollID,Episode,Time,Character,Type of Roll,D20?,Total Roll,Natural Roll,Crit?,Notes\n"
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    sheet, long_sheet, commands = _sheet(ROLLS), _sheet(10 * ROLLS), _commands(ROLLS)
+
+    def importing(content: bytes, rolls: int) -> float:
+        def send(campaign: Campaign) -> None:
+            report = campaign.call("POST", "imports?format=rolls-csv", content=content, timeout=None).json()
+            assert report["added"] == rolls
+
+        return _timed(bench, send)
+
+    def in_batches(campaign: Campaign) -> None:
+        for start in range(0, ROLLS, COMMANDS_IN_A_BATCH):
+            campaign.call("POST", "commands/batch", json={"commands": commands[start : start + COMMANDS_IN_A_BATCH]})
+
+    # The long file is in the middle, so that the machine's other work falls alike on both sides of each ratio.
+    before = [(importing(sheet, ROLLS), _timed(bench, in_batches)) for _ in range(2)]
+    long = importing(long_sheet, 10 * ROLLS)
+    pairs = [*before, *((importing(sheet, ROLLS), _timed(bench, in_batches)) for _ in range(2))]
+    imported, batched = (median(times) for times in zip(*pairs, strict=True))
+    yield ratio(f"importing a sheet of {ROLLS:,} rolls, against as many batched commands", 2, imported, batched)
+    yield ratio(f"importing {10 * ROLLS:,} rolls, against {ROLLS:,}", 12, long, imported)
+
+
+def _timed(bench: Bench, fill: Callable[[Campaign], None]) -> float:
+    campaign = bench.new_campaign("freeform")
+    for name in _NAMES:
+        campaign.give("freeform.create_character", name=name)
+    elapsed = seconds(lambda: fill(campaign))
+    campaign.call("GET", "sessions", timeout=None)  # waits for the index, whose upkeep would blur the next figure
+    return elapsed
+
+
+def _faces(rolls: int) -> Iterator[tuple[int, int]]:
+    random = Random(0)
+    return enumerate(random.randint(1, 20) for _ in range(rolls))
+
+
+def _sheet(rolls: int) -> bytes:
+    rows = (
+        f"{row},{row // 150},01:{row % 60:02}:00,{_NAMES[row % 4]},Perception,Yes,{face + 3},{face},No,null\n"
+        for row, face in _faces(rolls)
+    )
+    return (_HEADER + "".join(rows)).encode()
+
+
+def _commands(rolls: int) -> list[Json]:
+    """Plain rolls, which hold less than the imported ones do."""
+    return [
+        {"type": "roll", "character": "antonio", "label": "Perception", "expression": "1d20+3", "dice": [face]}
+        for _, face in _faces(rolls)
+    ]
