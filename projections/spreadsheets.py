@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 
 from ledger.core.canonical import Json
 from ledger.core.entry import Entry
@@ -12,7 +13,7 @@ from ledger.core.times import read_time
 from projections.rolls import Rolled, rolls_in_force
 from projections.visibility import Gate
 
-Cell = str | int | None
+Cell = str | int | datetime | None
 
 _ENTRY_COLUMNS = (
     *("entry", "recorded_at", "played_at", "session", "author", "command"),
@@ -24,6 +25,7 @@ _ROLL_COLUMNS = (
 )
 # A formula can start a cell. Read with another separator, so can one that follows a separator or a line break.
 _FORMULA_START = re.compile(r"""(^\s*|[,;\t\n]"*)(?=[-=+@＝＋－＠])""")  # noqa: RUF001
+_NUMBER_OR_DATE = re.compile(r"\d[\d .,:/%eE+-]*")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _BYTES_AT_ONCE = 2**16
 
@@ -92,17 +94,18 @@ def as_csv(rows: Iterable[list[Cell]], separator: str) -> Iterator[bytes]:
 
 def as_text(cell: str) -> str:
     """An apostrophe makes a spreadsheet take what follows as text."""
-    return _FORMULA_START.sub(r"\1'", _CONTROLS.sub(" ", cell.replace("\r\n", "\n")))
+    text = _FORMULA_START.sub(r"\1'", _CONTROLS.sub(" ", cell.replace("\r\n", "\n")))
+    return f"'{text}" if _NUMBER_OR_DATE.fullmatch(text) else text
 
 
 def _headings(gate: Gate, columns: Iterable[str]) -> list[Cell]:
     return [gate.speaker.say(f"csv.column.{column}") for column in columns]
 
 
-def _time(written: str | None) -> str | None:
+def _time(written: str | None) -> datetime | None:
     """In UTC, and in a form that Excel takes for a time in every locale."""
     stamp = written and read_time(written)
-    return stamp and stamp[:19].replace("T", " ")
+    return datetime.fromisoformat(stamp[:19]) if stamp else None
 
 
 def _answer(gate: Gate, truth: bool | None) -> str | None:

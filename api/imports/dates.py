@@ -32,7 +32,7 @@ class Dates:
     """For one file, whose dates all put the day and the month in one order."""
 
     def __init__(self, reading: Reading, everything: Iterable[str]) -> None:
-        self._reading, self._zone = reading, _zone_named(reading.options.timezone)
+        self._reading, self._zone = reading, zone_named(reading.options.timezone)
         self._order, self._is_assumed = reading.options.dates, False
         if self._order is None:
             self._order, self._is_assumed = _order_shown_by(everything)
@@ -126,7 +126,7 @@ def _months() -> dict[str, int]:
     }
 
 
-def _zone_named(name: str | None) -> tzinfo:
+def zone_named(name: str | None) -> tzinfo:
     try:
         return ZoneInfo(name) if name else UTC
     except (ZoneInfoNotFoundError, ValueError, OSError):

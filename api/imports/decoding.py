@@ -35,7 +35,7 @@ class TextFile:
         declared = next((name for mark, name in _MARKS if start.startswith(mark)), None) or encoding or _wide(start)
         self.encoding = declared or "utf-8"
         fault = self._first_fault()
-        self.is_guessed = fault is not None and not declared and not self._has_utf8(start)
+        self.is_guessed = fault is not None and not declared and not self._has_utf8()
         if self.is_guessed:
             self.encoding = max(_POLISH_LETTERS, key=lambda each: self._count(_POLISH_LETTERS[each]))
             fault = self._first_fault()
@@ -84,11 +84,13 @@ class TextFile:
             return line
         return None
 
-    def _has_utf8(self, start: bytes) -> bool:
+    def _has_utf8(self) -> bool:
         """A damaged UTF-8 file would also pass as Windows-1250, with every Polish letter garbled."""
-        text = start.decode("utf-8", "replace")
-        faults = text.count("\ufffd")
-        return sum(not sign.isascii() for sign in text) - faults >= max(faults, 1)
+        beyond_ascii, faults = 0, 0
+        for text in codecs.iterdecode(self._blocks(), "utf-8", "replace"):
+            beyond_ascii += len(text) - len(text.encode("ascii", "ignore"))
+            faults += text.count("\ufffd")
+        return beyond_ascii >= 2 * faults
 
     def _count(self, letters: bytes) -> int:
         return sum(block.count(letter) for block in self._blocks() for letter in letters)

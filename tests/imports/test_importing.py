@@ -2,7 +2,10 @@
 
 import io
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
+import httpx
 import pytest
 
 from api.imports.options import ImportOptions
@@ -113,6 +116,14 @@ def test_a_broken_file_stores_nothing(freeform):
     problem(send(freeform, SHEET, dryrun=True), 422, "invalid")
     problem(send(freeform, SHEET, format="xlsx"), 422, "invalid")
     assert freeform.head() == 1
+
+
+def test_a_file_past_the_limit_is_refused_before_it_is_sent(freeform):
+    address = httpx.URL(freeform.server.url)
+    with closing(HTTPConnection(address.host, address.port, timeout=30)) as connection:
+        headers = {"Authorization": f"Bearer {freeform.token}", "Content-Length": str(128 * 2**20 + 1)}
+        connection.request("POST", f"{freeform.path}/imports?format=rolls-csv", headers=headers)
+        assert connection.getresponse().status == 413
 
 
 def test_a_refusal_by_the_rules_names_the_line_and_stores_nothing(shared_server):

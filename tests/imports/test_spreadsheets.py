@@ -77,6 +77,10 @@ def test_entries_are_all_there_and_a_stub_stays_a_stub(played):
     assert (entries[6]["Text"], entries[6]["Played (UTC)"]) == ("Zażółć\ngęślą", "2026-03-14 19:00:00")
 
 
+def test_text_is_not_taken_for_a_number_or_a_date():
+    assert rows(b"".join(as_csv([["1/2", "007", "2.5", "2d6", -3]], ","))) == [["'1/2", "'007", "'2.5", "2d6", "-3"]]
+
+
 @given(st.lists(st.text('=+-@\t\r\n,;" a', max_size=6), max_size=3), st.sampled_from(",;\t"), st.sampled_from(",;\t"))
 def test_no_cell_starts_a_formula_even_under_another_separator(cells, written_with, read_with):
     found = rows(b"".join(as_csv([cells], written_with)), read_with)

@@ -1,5 +1,6 @@
 """Importing another tool's file, with a preview first."""
 
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import Query, Request, Response
@@ -7,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from api.http.door import AsGm, ThisServer
 from api.http.routes.imports import imported
+from api.imports.dates import zone_named
 from api.imports.limits import LARGEST_FILE
 from api.imports.options import SUFFIXES, ImportOptions
 from api.imports.report import runs_of
@@ -25,7 +27,13 @@ def import_page(page: GmsPage) -> Response:
 async def import_outcome(
     request: Request, server: ThisServer, visit: AsGm, options: Annotated[ImportOptions, Query()]
 ) -> Response:
+    zone = zone_named(options.timezone)
     report = await imported(request, server, visit, options)
-    return await run_in_threadpool(
-        lambda: Page(request, visit).render("parts/import_outcome.html", report=report, runs_of=runs_of)
-    )
+
+    def local(time: str) -> str:
+        return datetime.fromisoformat(time).astimezone(zone).isoformat()
+
+    def outcome() -> Response:
+        return Page(request, visit).render("parts/import_outcome.html", report=report, runs_of=runs_of, local=local)
+
+    return await run_in_threadpool(outcome)

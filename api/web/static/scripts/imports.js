@@ -1,7 +1,7 @@
 // The import page. Each change previews the file again, and only the last button stores it.
+import { give } from "./commands.js";
 import { on } from "./dom.js";
 import { ask, parsed } from "./http.js";
-import { give } from "./commands.js";
 import { explain } from "./refusals.js";
 
 // An option in the details can mend these.
@@ -12,7 +12,7 @@ const [chooser, outcome, refusal, working] = ["[type=file]", "[data-outcome]", "
 );
 // The controls for names are made anew with each preview, so the choices are kept here.
 const names = new Map();
-let stale;
+let stale, asked;
 
 function address(dryRun) {
   const query = new URLSearchParams({ dry_run: dryRun });
@@ -47,6 +47,7 @@ async function send(dryRun) {
 }
 
 function preview() {
+  asked = address(true);
   stale = true;
   if (!form.hasAttribute("aria-busy")) send(true);
 }
@@ -60,7 +61,8 @@ form.addEventListener("change", ({ target }) => {
   } else if (target.name === "name" && target.value !== "*") names.set(target.dataset.of, target.value);
   const forASheet = document.getElementById("for-a-sheet");
   forASheet.hidden = forASheet.disabled = format.value !== "rolls-csv";
-  preview();
+  // A field that was entered with Enter reports its change only on leaving it, as the button is pressed.
+  if (target === chooser || address(true) !== asked) preview();
 });
 
 // Enter in a field would press the button that stores the file.
