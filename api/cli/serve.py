@@ -45,6 +45,7 @@ def serve(
         "api.http.app:create_app",
         factory=True,
         workers=workers,
+        http="api.http.heads:LimitedHeads",
         ws="none",
         log_config=log_config(settings.log_level),
         access_log=False,

@@ -64,7 +64,8 @@ class NewToken(Input):
 
 
 class Batch(Input):
-    commands: list[AnyCommand] = Field(min_length=1, max_length=limits.COMMANDS_IN_A_BATCH)
+    # Only the first bad command is described: every fault of a 1 MB body would take hundreds of MB.
+    commands: list[AnyCommand] = Field(min_length=1, max_length=limits.COMMANDS_IN_A_BATCH, fail_fast=True)
 
 
 class WriteOptions(Model):

@@ -30,7 +30,7 @@ def _in_utf16_order(value: Any) -> Any:
 
 
 class Flaw(NamedTuple):
-    kind: Literal["nul", "inexact_number", "too_deep"]
+    kind: Literal["nul", "inexact_number", "too_deep", "too_wide"]
     path: tuple[str | int, ...] = ()
 
 
@@ -44,6 +44,8 @@ def flaw_in(value: Any, depth: int = limits.NESTING) -> Flaw | None:
         return None
     if depth == 0:
         return Flaw("too_deep")
+    if len(value) > limits.FIELDS_IN_AN_OBJECT and isinstance(value, dict):
+        return Flaw("too_wide")
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if flaw := flaw_in(key) or flaw_in(item, depth - 1):
             return Flaw(flaw.kind, (key, *flaw.path))

@@ -71,5 +71,5 @@ Origin = Annotated[AnyObject, AfterValidator(_has_format_and_key)]
 
 _Key = TypeVar("_Key")
 _Item = TypeVar("_Item")
-Few = Annotated[list[_Item], Field(max_length=limits.LIST_LENGTH)]
-FewBy = Annotated[dict[_Key, _Item], Field(max_length=limits.LIST_LENGTH)]
+Few = Annotated[list[_Item], Field(max_length=limits.LIST_LENGTH, fail_fast=True)]
+FewBy = Annotated[dict[_Key, _Item], Field(max_length=limits.LIST_LENGTH, fail_fast=True)]
