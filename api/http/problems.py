@@ -1,5 +1,6 @@
 """Every error as RFC 9457 problem details, with a stable `code`."""
 
+import errno
 import logging
 from http import HTTPStatus
 from typing import Any
@@ -14,7 +15,7 @@ from api.http.languages import language_of
 from api.service.refusals import Forbidden, NotFound, TooFast, TooLarge, Unauthenticated
 from api.service.visits import Visit, use_case
 from ledger.core.refusals import Malformed, Refusal, SoftRefusal, invalid
-from ledger.store.errors import AlreadyTaken, RecordDamaged, Unavailable
+from ledger.store.errors import AlreadyTaken, CannotWrite, RecordDamaged, Unavailable
 from projections.narration import explanation
 from projections.presentation import SHARED_PHRASES
 from projections.systems import SYSTEMS
@@ -23,6 +24,7 @@ from projections.words import Speaker, Words
 PROBLEM_JSON = "application/problem+json"
 
 _STATUSES = {Unauthenticated: 401, Forbidden: 403, NotFound: 404, TooLarge: 413, Malformed: 422, TooFast: 429}
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 _SHARED_WORDS = Words(SHARED_PHRASES)
 _COMMAND_TYPES = {command_type for system in SYSTEMS.values() for command_type in system.rules.commands}
 
@@ -36,6 +38,8 @@ def handle_problems(app: FastAPI) -> None:
     app.exception_handler(ClientDisconnect)(_cut_off)
     for error in (Unavailable, AlreadyTaken):
         app.exception_handler(error)(_unavailable)
+    app.exception_handler(CannotWrite)(_cannot_write)
+    app.exception_handler(OSError)(_file_failed)
     app.exception_handler(RecordDamaged)(_damaged)
     app.exception_handler(Exception)(_unexpected)
 
@@ -108,6 +112,18 @@ def _cut_off(request: Request, error: Exception) -> Response:
 def _unavailable(request: Request, error: Exception) -> Response:
     logger.warning("The database failed: %s", error)
     return _fault(request, 503, "database_unavailable", {"Retry-After": "1"})
+
+
+def _cannot_write(request: Request, error: Exception) -> Response:
+    logger.error("Nothing can be written: %s", error)
+    return _fault(request, 503, "cannot_write", {"Retry-After": "5"})
+
+
+def _file_failed(request: Request, error: OSError) -> Response:
+    """An upload waits in a temporary file. With no room for one, `tempfile` says that it finds no folder."""
+    if error.errno in _NO_ROOM or "No usable temporary directory" in str(error):
+        return _cannot_write(request, error)
+    raise error
 
 
 def _damaged(request: Request, error: Exception) -> Response:

@@ -17,6 +17,7 @@ from ledger.core.export import ExportReader, Head, export_lines
 from ledger.core.record import entry_at
 from ledger.core.refusals import Refusal
 from ledger.store.campaign import StoredCampaign
+from ledger.store.errors import CannotOpen, CannotWrite
 from projections.narration import speaker_for, summary
 from projections.systems import SYSTEMS
 
@@ -44,7 +45,7 @@ def import_campaign(service: Service, caller: Caller, file: IO[bytes]) -> Import
     """Entries can never be deleted, so the whole file is checked and folded in a scratch database first."""
     caller.require_admin()
     reader = ExportReader(file)
-    with TemporaryDirectory(prefix="ledger-import-") as folder, Service(str(Path(folder, "import.db"))) as scratch:
+    with TemporaryDirectory(prefix="ledger-import-") as folder, _scratch_in(folder) as scratch:
         checked = _stage(scratch, reader)
         if stored := service.store.campaign(checked.id):
             return _continue(service, stored, checked)
@@ -74,6 +75,13 @@ def fork(visit: Visit, sent: Json) -> Json:
     answer = publish(service, campaign, campaign.head())
     service.indexing.after_write(campaign, 1, at + 1)
     return answer
+
+
+def _scratch_in(folder: str) -> Service:
+    try:
+        return Service(str(Path(folder, "import.db")))
+    except CannotOpen as error:
+        raise CannotWrite(f"{folder}: {error}") from None
 
 
 def _stage(scratch: Service, reader: ExportReader) -> StoredCampaign:

@@ -3,21 +3,25 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
+from time import monotonic
 from typing import Any, TypeVar
 
 import psycopg
 from eventsourcing.persistence import AggregateRecorder, IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.errors import DiskFull, ReadOnlySqlTransaction
 from psycopg.rows import DictRow, dict_row, tuple_row
 
 from ledger.store.database import Database, Row
-from ledger.store.errors import AlreadyTaken, CannotOpen, Unavailable
+from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 from ledger.store.postgres_glancing import Glancing
 
 T = TypeVar("T")
 
 _WAIT_FOR_A_CONNECTION = 3
+# After one such wait in vain, for a second. Otherwise each request in a queue would wait in full, in its turn.
+_WAIT_WHILE_IT_IS_DOWN = 0.005
 _UNLESS_THE_URL_SAYS = {"connect_timeout": _WAIT_FOR_A_CONNECTION, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
 
 
@@ -113,7 +117,7 @@ class _Datastore(PostgresDatastore):
         )
         self.pool.kwargs = {**settings, "row_factory": dict_row}  # the library takes no URL, and so no `sslmode`
         self.pool.reconnect_timeout = _WAIT_FOR_A_CONNECTION  # its back-off would outlast an outage
-        self.database = database
+        self.database, self._down_until = database, 0.0
 
     def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], None]:
         def configure(connection: psycopg.Connection[Any]) -> None:
@@ -122,6 +126,10 @@ class _Datastore(PostgresDatastore):
             connection.execute(
                 "SELECT set_config('synchronous_commit', 'on', false) "
                 "WHERE current_setting('synchronous_commit') = 'off'"
+            )
+            # By default, a server that vanished in mid-write would keep its campaign locked for two hours.
+            connection.execute(
+                "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
             )
 
         return configure
@@ -132,11 +140,15 @@ class _Datastore(PostgresDatastore):
             with _in_our_terms():
                 yield self.database._ambient.connection
             return
-        connection = None
+        connection, is_down = None, monotonic() < self._down_until
+        self.pool.timeout = _WAIT_WHILE_IT_IS_DOWN if is_down else _WAIT_FOR_A_CONNECTION
         try:
             with _in_our_terms(), super().get_connection() as connection:
+                self._down_until = 0
                 yield connection
         except Unavailable as error:
+            if connection is None and not is_down:
+                self._down_until = monotonic() + 1
             if connection is not None and connection.closed:
                 self.pool.check()
                 raise _ConnectionLost(*error.args) from error
@@ -157,6 +169,8 @@ def _in_our_terms() -> Iterator[None]:
         yield
     except (psycopg.IntegrityError, IntegrityError) as error:
         raise AlreadyTaken(_first_line(error)) from error
+    except (DiskFull, ReadOnlySqlTransaction) as error:
+        raise CannotWrite(_first_line(error)) from error
     except (psycopg.Error, PersistenceError) as error:
         raise Unavailable(_first_line(error)) from error
 

@@ -1,5 +1,6 @@
 """SQLite: one file, and no set-up."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
@@ -18,9 +19,10 @@ from eventsourcing.sqlite import (
 from eventsourcing.utils import retry
 
 from ledger.store.database import Database, Row
-from ledger.store.errors import AlreadyTaken, CannotOpen, Unavailable
+from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 
 _LOCK_TIMEOUT = 10
+_CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 
 
 class SqliteDatabase(Database):
@@ -42,6 +44,10 @@ class SqliteDatabase(Database):
         super().__init__()
         if not path.parent.is_dir():
             raise CannotOpen(f"the folder {path.parent} does not exist")
+        # Left to itself, SQLite would make its log files read-only too, and they would outlast the remedy.
+        for place in (path, path.parent):
+            if place.exists() and not os.access(place, os.W_OK):
+                raise CannotOpen(f"{place.absolute()} is read-only for this user")
         self._path = str(path.absolute())
         self._datastore = _Datastore(self, self._path)
         self._glancing: sqlite3.Connection | None = None
@@ -75,7 +81,8 @@ class SqliteDatabase(Database):
         except sqlite3.IntegrityError as error:
             raise AlreadyTaken(str(error)) from error
         except (sqlite3.Error, PersistenceError) as error:
-            raise Unavailable(str(error)) from error
+            cannot_write = getattr(error, "sqlite_errorname", "").startswith(_CANNOT_WRITE)
+            raise (CannotWrite if cannot_write else Unavailable)(str(error)) from error
 
     def query(self, sql: str, *parameters: Any) -> list[Row]:
         with self.cursor() as cursor:
