@@ -1,8 +1,10 @@
 """The application that each worker runs."""
 
 import asyncio
+import multiprocessing
 import signal
 import sys
+import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -95,9 +97,21 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     with Service(settings.db) as running:
         admin_hash = hash_of(settings.admin_token) if settings.admin_token else None
         server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit), settings)
+        _end_with_the_parent()
         _before_shutting_down(server.followers.close)
         async with delivering(running, settings.webhooks_allowed):
             yield
+
+
+def _end_with_the_parent() -> None:
+    """Workers that outlived a `kill -9` of their parent would keep its port, and no new server could start."""
+    if parent := multiprocessing.parent_process():
+
+        def watch() -> None:
+            parent.join()
+            signal.raise_signal(signal.SIGTERM)
+
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _before_shutting_down(act: Callable[[], None]) -> None:
