@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench soak
 
 run: .venv/runs
 	$(BIN)/campaign-ledger serve --demo $(ARGS)
@@ -18,6 +18,12 @@ lint: .venv/develops
 
 bench: .venv/develops
 	$(BIN)/python -m benchmarks $(ARGS)
+
+SOAK_TIMES ?= 8
+SOAK_SEED ?= $(shell date +%s)
+
+soak: .venv/develops
+	SOAK_TIMES=$(SOAK_TIMES) SOAK_SEED=$(SOAK_SEED) $(BIN)/pytest tests/soak tests/imports/test_any_file.py $(ARGS)
 
 .venv/runs: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Campaign Ledger needs Python 3.11 or later. Try: make PYTHON=python3.12")'

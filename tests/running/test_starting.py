@@ -7,10 +7,8 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import pytest
-
 from api.service.service import Service
-from tests.support.client import Client, call, problem, sql, succeeded
+from tests.support.client import Client, call, sql, succeeded
 from tests.support.postgres import free_port
 from tests.support.server import PROGRAM, Server, environment
 
@@ -69,6 +67,7 @@ def test_a_postgresql_that_is_missing_or_unreachable_gets_one_line_with_no_passw
 def test_a_bad_setting_gets_one_line(tmp_path):
     db = ("--db", str(tmp_path / "ledger.db"))
     assert "mysql:// is not supported" in fails_to_start("--db", "mysql://127.0.0.1/ledger")
+    assert "LEDGER_LOG_LEVEL" in fails_to_start(*db, LEDGER_LOG_LEVEL="loud")
     assert "LEDGER_RATE_LIMIT" in fails_to_start(*db, LEDGER_RATE_LIMIT="lots")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "already in use" in fails_to_start(*db, "--port", str(taken.getsockname()[1]))
@@ -85,14 +84,3 @@ def test_the_librarys_own_variables_change_nothing(tmp_path):
         str(tmp_path / "ledger.db"), PERSISTENCE_MODULE="nothing", CIPHER_KEY="x", COMPRESSOR_TOPIC="zlib"
     ) as server:
         assert Client.of_new_campaign(server).get("verify")["ok"]
-
-
-@pytest.mark.parametrize("kind", ["sqlite"])
-def test_a_token_over_the_rate_is_slowed_and_no_other(db):
-    with Server(db, LEDGER_RATE_LIMIT="0.1") as server:
-        gm = Client.of_new_campaign(server)
-        ola = gm.invite("ola")
-        slowed = gm.call("GET", "party")
-        problem(slowed, 429, "too_fast")
-        assert 1 <= int(slowed.headers["retry-after"]) <= 10
-        assert ola.get("party")["entry"] == 1

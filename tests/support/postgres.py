@@ -48,8 +48,8 @@ class Postgres:
         options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={'on' if self._durable else 'off'}"
         self._run("pg_ctl", "start", "--wait", "--log", str(self._folder / "log"), "--options", options)
 
-    def stop(self) -> None:
-        self._run("pg_ctl", "stop", "--wait", "--mode=fast")
+    def stop(self, mode: str = "fast") -> None:
+        self._run("pg_ctl", "stop", "--wait", f"--mode={mode}")
 
     def url(self, database: str) -> str:
         return f"postgresql://ledger@127.0.0.1:{self.port}/{database}"

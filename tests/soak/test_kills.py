@@ -1,0 +1,95 @@
+"""`kill -9`, aimed at the middle of a transaction."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.soak.audit import audit
+from tests.soak.book import Book
+from tests.soak.crowd import Crowd
+from tests.soak.length import SEED, TIMES
+from tests.soak.waiting import catch_writing, wait_until
+from tests.support.client import Client, call, sql
+from tests.support.play import played
+from tests.support.server import ADMIN_TOKEN, Server
+from tests.support.table import command
+
+ROLLS = 600  # over the 500 entries that an import stores at once
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def server(request, new_database):
+    with Server(new_database(request.param)) as running:
+        yield running
+
+
+def kill_and_restart(server):
+    server.process.kill()
+    server.restart()
+
+
+def test_a_kill_during_commands_batches_and_corrections(server, record_property):
+    with Crowd(server) as crowd:
+        for _ in range(TIMES):
+            crowd.get_going(48)
+            crowd.kill(server)
+            crowd.revive(server)
+            crowd.finish()
+            crowd.audit(server)
+        for gm, book in crowd.tables:
+            for request, receipts in book.answered[:: len(book.answered) // 5 + 1]:
+                key = {"Idempotency-Key": request.key}
+                again = gm.post_batch(request.commands, key) if request.is_batch else gm.post(*request.commands, key)
+                assert [
+                    (each["number"], each["hash"]) for each in again.json().get("entries", [again.json()])
+                ] == receipts
+    crowd.report(record_property)
+
+
+def test_a_kill_while_a_campaign_is_imported(server, record_property):
+    rounds, half_copied = 1 + TIMES // 4, 0
+    for turn in range(rounds):
+        table = played("freeform", SEED + turn, steps=60, corrections=0.1)
+        for _ in range(ROLLS):
+            table.draft.give(table.entries[0].author, command("roll", expression="d20"))
+
+        def copied(table=table):
+            return sql(server.db, "SELECT count(*) FROM entries WHERE originator_id = ?", table.state.id)[0][0]
+
+        with ThreadPoolExecutor(1) as pool:
+            first_try = pool.submit(call, server, "POST", "/v1/campaigns/import", content=table.export())
+            wait_until(lambda first_try=first_try: copied() or first_try.done())
+            kill_and_restart(server)
+        seen = call(server, "GET", f"/v1/campaigns/{table.state.id}")
+        assert seen.status_code == 404 or seen.json()["head"]["number"] == table.state.number
+        half_copied += seen.status_code == 404
+        retry = call(server, "POST", "/v1/campaigns/import", content=table.export())
+        assert retry.status_code == (201 if seen.status_code == 404 else 200)
+        gm, book = Client(server, retry.json(), ADMIN_TOKEN), Book("freeform")
+        book.mirror.follow(entry.as_json() for entry in table.entries)
+        audit(gm, book)
+        assert gm.head() == table.state.number
+    record_property("kills", rounds)
+    record_property("kills before it was published", half_copied)
+
+
+def test_a_kill_while_rolls_are_imported(server, record_property):
+    rounds, caught = 1 + TIMES // 4, 0
+    sheet = "Character,Total\n" + "".join(f"Ola,{total}\n" for total in range(ROLLS))
+    for _ in range(rounds):
+        gm = Client.of_new_campaign(server, "freeform")
+
+        def send(gm=gm):
+            return gm.call("POST", "imports", params={"format": "rolls-csv"}, content=sheet.encode())
+
+        with ThreadPoolExecutor(1) as pool:
+            first_try = pool.submit(send)
+            caught += catch_writing(server.db, unless=first_try.done)
+            kill_and_restart(server)
+        stored = len(gm.numbers(type="import_roll", limit=1000))
+        assert stored in ((ROLLS,) if not first_try.exception() else (0, ROLLS))
+        assert send().json()["added"] == ROLLS - stored
+        audit(gm, book := Book("freeform"))
+        assert [each.command["total"] for each in book.mirror.entries if each.type == "import_roll"] == [*range(ROLLS)]
+    record_property("kills", rounds)
+    record_property("kills inside a transaction", caught)

@@ -1,0 +1,131 @@
+"""Hypothesis on dice notation and on exports. `tests/imports/test_any_file.py` does the same for other tools' files."""
+
+import io
+from contextlib import suppress
+from functools import cache
+
+import orjson
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from api.service.commands import preview
+from api.service.deciding import Order
+from api.service.service import Service
+from api.service.tokens import issue
+from api.service.transfer import import_campaign
+from api.service.visits import ADMIN, Visit, authenticate
+from ledger.core import limits
+from ledger.core.entry import NO_PREVIOUS, Entry
+from ledger.core.export import ExportReader, Head, export_lines
+from ledger.core.refusals import Malformed, Refusal
+from projections.systems import SYSTEMS
+from tests.soak.direct import Direct
+from tests.soak.length import SEED, TIMES
+from tests.support.play import played
+from tests.support.table import Table, command
+
+DICE_PIECES = [*"dkDKfF%+-−–() 0126", "kh", "kl", "dh", "dl", "1000", "9" * 25, "٣", "²", "\u00a0", "K", "İ"]
+ODD_VALUES = [
+    None,
+    True,
+    0,
+    -1,
+    1,
+    2,
+    2**53 - 1,
+    "",
+    "c1",
+    "void",
+    "note",
+    "x" * 300,
+    [],
+    [1],
+    [[]],
+    [{}],
+    {},
+    {"a": 1},
+]
+
+
+@seed(SEED)
+@settings(max_examples=100 * TIMES)
+@given(st.lists(st.sampled_from(DICE_PIECES), max_size=12).map("".join) | st.text(max_size=20))
+def test_any_expression_is_rolled_within_the_limits_or_refused_in_words(expression):
+    try:
+        entry = Table("freeform").when("roll", expression=expression)
+    except Malformed:
+        return
+    assert 1 <= sum(len(roll["faces"]) for roll in entry.meta["dice"]) <= limits.DICE_IN_A_ROLL
+    assert all(roll["sides"] == "F" or max(roll["faces"]) <= roll["sides"] for roll in entry.meta["dice"])
+
+
+@cache
+def table_of(system):
+    return played(system, SEED, steps=25, corrections=0.25)
+
+
+@seed(SEED)
+@settings(max_examples=60 * TIMES)
+@given(st.randoms(use_true_random=True), st.integers(0, 3), st.binary(max_size=4))
+def test_an_export_with_any_bytes_changed_is_refused_or_means_the_same(random, length, typed):
+    table = table_of("freeform")
+    export = table.export()
+    place = random.randrange(len(export))
+    try:
+        read = list(ExportReader(io.BytesIO(export[:place] + typed + export[place + length :])).entries())
+    except Malformed as refusal:
+        assert 1 <= refusal.facts["line"] <= len(table.entries) + 2 + len(typed)  # noqa: PT017
+    else:
+        assert read == table.entries
+
+
+def places_in(value):
+    for key, child in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        yield value, key
+        yield from places_in(child)
+
+
+def forged(table, random):
+    """An export with one value changed or left out, and then chained anew, so that no hash gives it away."""
+    bodies, campaign_id = [orjson.loads(entry.stored) for entry in table.entries], f"{random.getrandbits(32):08x}"
+    campaign_id = bodies[0]["events"][0]["id"] = campaign_id + table.state.id[8:]
+    body = random.choice(
+        random.choice([bodies, [each for each in bodies if table.entries[each["number"] - 1].corrects] or bodies])
+    )
+    parent, key = random.choice(list(places_in(body)))
+    if parent is not body and random.random() < 0.3:
+        del parent[key]
+    else:
+        parent[key] = random.choice(ODD_VALUES)
+    entries = []
+    for each in bodies:
+        entries.append(Entry.sealed(entries[-1].hash if entries else NO_PREVIOUS, each))
+    head = Head(number=len(entries), hash=entries[-1].hash)
+    return b"".join(export_lines(campaign_id, head, (entry.stored for entry in entries)))
+
+
+@pytest.fixture(scope="module")
+def service(new_database):
+    with Service(new_database("sqlite")) as running:
+        yield running
+
+
+@seed(SEED)
+@settings(max_examples=25 * TIMES)
+@given(system=st.sampled_from(list(SYSTEMS)), random=st.randoms(use_true_random=True))
+def test_a_forged_export_is_refused_or_gives_a_campaign_that_can_be_read_and_corrected(service, system, random):
+    stored = service.store.totals()
+    try:
+        campaign, _ = import_campaign(service, ADMIN, io.BytesIO(forged(table_of(system), random)))
+    except Malformed:
+        assert service.store.totals() == stored
+        return
+    visit = Visit.to(campaign["id"], service, ADMIN)
+    reader = authenticate(service, issue(service, campaign["id"], "overlay", "reader")[1], None)
+    for client in (Direct(visit), Direct(Visit.to(campaign["id"], service, reader, "pl"))):
+        assert len(client.entries()) == client.get("characters", all=True)["entry"] == campaign["head"]["number"]
+        assert client.get("sessions")["entry"] == client.get("stats/dice")["entry"] == campaign["head"]["number"]
+    for number in (3, *(entry.number for entry in table_of(system).entries if entry.corrects)):
+        with suppress(Refusal):
+            assert preview(visit, Order([command("void", entries=[number], reason="A slip")]))["events"]

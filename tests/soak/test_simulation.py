@@ -1,0 +1,63 @@
+"""The simulation finds nothing wrong with the product, and does find each bug that is planted in it."""
+
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from api.service import commands, deciding
+from ledger.core import folding
+from ledger.core.state import Position
+from ledger.store import index
+from ledger.store.campaign import StoredCampaign
+from ledger.store.keys import Keys
+from tests.soak.length import SEED, TIMES
+from tests.soak.simulation import simulate
+from tests.support.server import ROOT, environment
+
+SEEDS = 2 * TIMES - 1
+
+
+def stale_head(campaign, at_least=None, head=StoredCampaign.head):
+    return campaign._head if campaign._head and not campaign._database.in_transaction else head(campaign, at_least)
+
+
+def forgetful_position(position, entry, after=Position.after):
+    return after(position, entry)._replace(recorded_at="")
+
+
+# What is replaced, with what, and how the simulation must complain.
+BUGS = {
+    "keys are not stored": (Keys, "add", lambda *_: None, "doubled|refused command is stored"),
+    "a commit that failed is taken to have landed": (commands, "_has_landed", lambda *_: True, "lost|chain|changed"),
+    "a worker trusts the head that it has cached": (StoredCampaign, "head", stale_head, "missed a write|is gone"),
+    "a snapshot from before a correction is used": (folding, "reach", lambda entry: entry.number, "a view is wrong"),
+    "index rows are not checked": (index, "_seals_of", lambda rows: {}, "the index is wrong"),
+    "the clock is believed": (Position, "after", forgetful_position, "time runs backwards"),
+    "access is not checked": (deciding, "check_access", lambda *_, **__: None, "a reader wrote"),
+}
+
+
+def test_many_clients_roles_and_faults_lose_nothing(record_property):
+    total = Counter()
+    for seed in range(SEED, SEED + SEEDS):
+        total.update(simulate(seed)[0])
+    assert total["answered"] > total["refused"] > 0
+    record_property("seeds", SEEDS)
+    for name, count in sorted(total.items()):
+        record_property(name, count)
+
+
+def test_a_seed_gives_the_same_entries_in_another_process():
+    again = [sys.executable, "-m", "tests.soak.simulation", str(SEED)]
+    printed = subprocess.run(again, cwd=ROOT, env=environment(PYTHONHASHSEED="1"), capture_output=True, text=True)
+    assert printed.stdout.splitlines()[1:] == simulate(SEED)[1], printed.stderr
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_a_planted_bug_is_found_and_the_failure_names_its_seed(bug, monkeypatch):
+    *planted, complaint = BUGS[bug]
+    monkeypatch.setattr(*planted)
+    with pytest.raises(AssertionError, match=f"(?s)({complaint}).*python -m tests.soak.simulation"):
+        list(map(simulate, range(10)))
