@@ -27,7 +27,7 @@ class TextFile:
     """It can be read any number of times, though by one reader at a time."""
 
     def __init__(self, file: IO[bytes], encoding: str | None) -> None:
-        self._file = file
+        self._file, self.line_ends = file, 0
         file.seek(0)
         start = file.read(_BLOCK)
         if start.startswith(_NOT_TEXT):
@@ -59,7 +59,7 @@ class TextFile:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_RECORD + 1), ""), 1):
                 if len(line) > LONGEST_RECORD:
                     raise Malformed("record_too_long", line=number, limit=LONGEST_RECORD)
-                if number > MOST_LINES:
+                if number > MOST_LINES or self.line_ends > MOST_LINES:  # only a bare CR is not counted ahead
                     raise TooLarge("too_many_lines", limit=MOST_LINES)
                 yield line
 
@@ -82,6 +82,7 @@ class TextFile:
             return line + error.object[: error.start].count(b"\n")
         except UnicodeError:
             return line
+        self.line_ends = line - 1
         return None
 
     def _has_utf8(self) -> bool:

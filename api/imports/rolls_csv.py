@@ -9,8 +9,10 @@ from itertools import islice
 from api.imports.columns import NEEDED, Header, find_header
 from api.imports.dates import Dates
 from api.imports.decoding import TextFile
+from api.imports.limits import MOST_RECORDS
 from api.imports.reading import Die, FoundRoll, Reading, hashed, own_key
 from api.imports.values import as_heard, is_missing, number_in, tidy, total_in, yes_or_no
+from api.service.refusals import TooLarge
 from ledger.core import limits
 from ledger.core.canonical import Json
 from ledger.core.refusals import Malformed
@@ -26,6 +28,8 @@ Row = dict[str, str]
 
 def read(text: TextFile, reading: Reading) -> None:
     header = find_header(text.lines(), reading.options.column)
+    if text.line_ends > MOST_RECORDS and any(islice(_rows(text, header), MOST_RECORDS, None)):
+        raise TooLarge("too_many_records", limit=MOST_RECORDS)  # now, and not after reading them all
     reading.columns = {field: header.titles[place] for field, place in header.places.items()}
     for line, content in enumerate(islice(text.lines(), header.first_line - 1), 1):
         if any(map(str.isalnum, content)) and not tidy(content).lower().startswith("sep="):
