@@ -14,8 +14,9 @@ from api.service.visits import Caller, Visit, use_case
 from ledger.core.canonical import Json
 from ledger.core.entry import Entry
 from ledger.core.export import ExportReader, Head, export_lines
-from ledger.core.record import entry_at
+from ledger.core.record import AnySystem, entry_at
 from ledger.core.refusals import Refusal
+from ledger.core.shared.corrections import EntryRevised
 from ledger.store.campaign import StoredCampaign
 from ledger.store.errors import CannotOpen, CannotWrite
 from projections.narration import speaker_for, summary
@@ -95,6 +96,7 @@ def _stage(scratch: Service, reader: ExportReader) -> StoredCampaign:
     draft = scratch.draft(campaign, campaign.checkpoint(0))
     for entry in chain([first], entries):
         try:
+            _read_in_full(presentation.rules, entry)
             draft.take_over(entry)
             summary(presentation, speaker_for(presentation, "en", draft.base), entry)
         except (Refusal, LookupError, TypeError, ValueError, AttributeError):
@@ -105,6 +107,17 @@ def _stage(scratch: Service, reader: ExportReader) -> StoredCampaign:
             draft = scratch.draft(campaign, draft.state)
     campaign.append(draft.pending)
     return campaign
+
+
+def _read_in_full(rules: AnySystem, entry: Entry) -> None:
+    """Folding passes over the events that change nothing, and revisions that are not in force. Other readers do not."""
+    if entry.refers_back or entry.type == "amend":
+        rules.read_command(entry.command)
+    for event in rules.read_events(entry.events):
+        if isinstance(event, EntryRevised):
+            rules.read_events(event.events)
+            if event.command is not None:
+                rules.read_command(event.command)
 
 
 def _continue(service: Service, stored: StoredCampaign, checked: StoredCampaign) -> Imported:

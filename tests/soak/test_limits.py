@@ -102,7 +102,7 @@ PAST = {
     "MOST_LINES": (importing([HEADER, b"\n" * files.MOST_LINES]), 413, "too_many_lines"),
     "MOST_RECORDS": (importing([HEADER, b"Ola,1\n" * (files.MOST_RECORDS + 1)]), 413, "too_many_records"),
 }
-SLOW_TO_REACH = ("CHARACTERS_IN_PLAY", "MOST_LINES", "MOST_RECORDS")  # only `make soak` goes that far
+SLOW_TO_REACH = ("CHARACTERS_IN_PLAY", "MOST_RECORDS")  # only `make soak` goes that far
 
 
 @pytest.fixture(scope="module")

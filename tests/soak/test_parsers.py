@@ -2,7 +2,8 @@
 
 import io
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 
 import orjson
 import pytest
@@ -80,6 +81,26 @@ def test_an_export_with_any_bytes_changed_is_refused_or_means_the_same(random, l
         assert read == table.entries
 
 
+@pytest.mark.parametrize("path", ["command.command", "events.0.command", "events.0.events.0.total"])
+def test_an_amend_with_a_part_that_folding_never_reads_is_still_checked(service, path):
+    table = Table("freeform").given(command("roll", expression="d6"))
+    table.when("amend", entry=2, command=command("roll", expression="d8"), reason="A slip")
+    bodies = [orjson.loads(entry.stored) for entry in table.entries]
+    *within, key = (int(part) if part.isdecimal() else part for part in path.split("."))
+    reduce(getitem, within, bodies[-1])[key] = "nonsense"
+    with pytest.raises(Malformed) as refused:
+        import_campaign(service, ADMIN, io.BytesIO(chained(table.state.id, bodies)))
+    assert refused.value.facts == {"line": 4, "entry": 3, "fault": "events"}
+
+
+def chained(campaign_id, bodies):
+    entries = []
+    for each in bodies:
+        entries.append(Entry.sealed(entries[-1].hash if entries else NO_PREVIOUS, each))
+    head = Head(number=len(entries), hash=entries[-1].hash)
+    return b"".join(export_lines(campaign_id, head, (entry.stored for entry in entries)))
+
+
 def places_in(value):
     for key, child in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
         yield value, key
@@ -98,11 +119,7 @@ def forged(table, random):
         del parent[key]
     else:
         parent[key] = random.choice(ODD_VALUES)
-    entries = []
-    for each in bodies:
-        entries.append(Entry.sealed(entries[-1].hash if entries else NO_PREVIOUS, each))
-    head = Head(number=len(entries), hash=entries[-1].hash)
-    return b"".join(export_lines(campaign_id, head, (entry.stored for entry in entries)))
+    return chained(campaign_id, bodies)
 
 
 @pytest.fixture(scope="module")
