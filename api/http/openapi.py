@@ -18,6 +18,7 @@ def document(app: FastAPI) -> Json:
         made = get_openapi(title=app.title, version=app.version, description=app.description, routes=app.routes)
         _describe_the_door(made)
         _name_the_unions(made)
+        _spell_out_constants(made["components"]["schemas"])
         app.openapi_schema = made
     return app.openapi_schema
 
@@ -69,3 +70,12 @@ def _refer(node: Any, unions: list[tuple[Json, Json]]) -> None:
             node[key] = reference
         else:
             _refer(child, unions)
+
+
+def _spell_out_constants(node: Any) -> None:
+    """An enum of one says the same. Given `integer or the constant F`, a generated client refuses every integer."""
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        _spell_out_constants(child)
+    for choice in node.get("anyOf", ()) if isinstance(node, dict) else ():
+        if "const" in choice:
+            choice["enum"] = [choice.pop("const")]
