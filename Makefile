@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 run: .venv/runs
 	$(BIN)/campaign-ledger serve --demo $(ARGS)
 
-test: .venv/develops
+test: .venv/develops .venv/generates
 	$(BIN)/pytest --numprocesses auto $(ARGS)
 
 lint: .venv/develops
@@ -33,4 +33,10 @@ soak: .venv/develops
 
 .venv/develops: .venv/runs
 	$(PIP) --editable '.[dev]'
+	touch $@
+
+# The client generator that a test runs needs older versions of httpx and Typer, so it has an environment of its own.
+.venv/generates: tests/other_tools/generator.txt | .venv/runs
+	$(PYTHON) -m venv .venv/generator
+	.venv/generator/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@

@@ -1,7 +1,9 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from tests.support.cli import Cli
 from tests.support.client import Client
@@ -81,3 +83,13 @@ def cli(capfd, monkeypatch, tmp_path):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.chdir(tmp_path)
     return Cli(capfd)
+
+
+@pytest.fixture
+def chromium():
+    """For one test only, since Playwright keeps an event loop running that other tests would trip over."""
+    program = shutil.which("chromium") or missing("Chromium is not installed. Get it with `apt install chromium`.")
+    with sync_playwright() as playwright:
+        # It resolves no name, so nothing of its own reaches beyond the loopback.
+        flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=program, args=flags)

@@ -42,6 +42,13 @@ class Receiver:
                 self.end_headers()
                 self.wfile.write(content)
 
+            def do_GET(self):
+                """An empty page, for a browser that needs to be on another origin."""
+                self.send_response(200)
+                self.send_header("Content-Type", "text/html")
+                self.send_header("Content-Length", "0")
+                self.end_headers()
+
             def log_message(self, *_):
                 pass
 
