@@ -1,6 +1,5 @@
 """The one way in which a subcommand reaches a ledger, local or remote: its HTTP API."""
 
-import json
 import re
 import time
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from typing import IO, Any
 from urllib.parse import quote
 
 import httpx
+import orjson
 
 from api.cli.failures import Exit, Failure
 from api.service.progress import Report
@@ -32,7 +32,11 @@ class Connection:
         return self.send("GET", path, query).json()
 
     def post(self, path: str, body: Json, headers: dict[str, str] | None = None, **query: Any) -> Any:
-        return self.send("POST", path, query, content=json.dumps(body).encode(), headers=headers).json()
+        try:
+            content = orjson.dumps(body)
+        except orjson.JSONEncodeError:
+            raise Failure("That is nested too deeply, or holds text that is not UTF-8.") from None
+        return self.send("POST", path, query, content=content, headers=headers).json()
 
     def upload(self, path: str, file: IO[bytes], report: Report, **query: Any) -> httpx.Response:
         return self.send("POST", path, query, content=_Upload(file, report))
@@ -110,7 +114,7 @@ class Connection:
 
     def _failure(self, reply: httpx.Response) -> Failure:
         if reply.headers.get("content-type") == "application/problem+json":
-            return Failure.of_problem(reply.status_code, json.loads(reply.read()))
+            return Failure.of_problem(reply.status_code, orjson.loads(reply.read()))
         leads = f" It points to {reply.headers['location']}." if reply.is_redirect else ""
         return Failure(f"{self._http.base_url} answers {reply.status_code}, not as a ledger.{leads}", Exit.UNAVAILABLE)
 

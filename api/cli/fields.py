@@ -31,10 +31,16 @@ def read_fields(arguments: Iterable[str], schema: Json) -> Json:
     return fields
 
 
-def kinds_of(schema: Json, root: Json) -> list[str]:
-    """What a field takes, in a few words."""
-    kinds = (each.get("enum") or [each.get("const", each.get("type", "any"))] for each in _alternatives(schema, root))
-    return list(dict.fromkeys(str(kind) for some in kinds for kind in some))
+def described(schema: Json, root: Json, within: str = "") -> Iterator[tuple[str, bool, str, str]]:
+    """Each field that can be typed: its dotted name, whether it is needed, what it takes, and what it means."""
+    for name, field in schema["properties"].items():
+        choices, needed = list(_alternatives(field, root)), name in schema.get("required", ())
+        if len(choices) == 1 and "properties" in choices[0]:
+            for inner, is_needed, takes, meaning in described(choices[0], root, f"{within}{name}."):
+                yield inner, needed and is_needed, takes, meaning
+        else:
+            kinds = (kind for each in choices for kind in each.get("enum") or [each.get("type", "any")])
+            yield within + name, needed, ", ".join(map(str, dict.fromkeys(kinds))), field.get("description", "")
 
 
 def _value(text: str, schemas: list[Json], root: Json) -> Any:

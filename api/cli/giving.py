@@ -11,7 +11,7 @@ import typer
 
 from api.cli.connection import Connection
 from api.cli.failures import Exit, Failure
-from api.cli.fields import kinds_of, read_fields
+from api.cli.fields import described, read_fields
 from api.cli.files import reading
 from api.cli.log import show_changes, show_entries
 from api.cli.options import AsJson, connected
@@ -78,16 +78,8 @@ def commands(
     if as_json:
         return out.json(schema)
     out.lines(_purpose(model), f"Example: {orjson.dumps({'type': type_of(model), **model.example}).decode()}", "")
-    fields = (
-        (
-            name,
-            "yes" if name in schema["required"] else "",
-            ", ".join(kinds_of(field, schema)),
-            field.get("description"),
-        )
-        for name, field in sorted(schema["properties"].items(), key=lambda item: item[0] in Command.model_fields)
-        if name != "type"
-    )
+    own_first = sorted(described(schema, schema), key=lambda row: row[0] in Command.model_fields)
+    fields = ((name, "yes" if needed else "", *rest) for name, needed, *rest in own_first if name != "type")
     return out.table(["Field", "Needed", "Takes", "Meaning"], fields)
 
 

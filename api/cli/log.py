@@ -11,7 +11,7 @@ from httpx_sse import EventSource
 from rich.table import Column
 from rich.text import Text
 
-from api.cli.connection import Connection
+from api.cli.connection import Connection, segment
 from api.cli.failures import Exit, Failure
 from api.cli.options import connected
 from api.cli.output import Output, cell, local_time, warn
@@ -39,7 +39,7 @@ def log(
     if follow and before:
         raise Failure("Give --follow or --before, not both.")
     given = {
-        "character": character and ledger.character_id(character),
+        "character": character and _existing(ledger, character),
         "type": kind and _full_type(ledger, kind),
         "session": session,
         "q": search,
@@ -92,6 +92,10 @@ def change_line(change: Json) -> str:
 
 def _shown(value: Any) -> str:
     return "–" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _existing(ledger: Connection, typed: str) -> str:
+    return str(ledger.get(f"characters/{segment(ledger.character_id(typed))}")["id"])
 
 
 def _full_type(ledger: Connection, typed: str) -> str:

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -25,7 +27,7 @@ _NEVER_WRAPS = 1_000_000
 class Output:
     def __init__(self, as_json: bool = False, language: Language = "en") -> None:
         self.as_json, self.language = as_json, language
-        self.speaker = Speaker(Words(SHARED_PHRASES), language)
+        self.speaker = Speaker(words(), language)
         self._console = Console(markup=False, emoji=False, highlight=False)
         if not self._console.is_terminal:
             self._console.width = _NEVER_WRAPS  # a row stays one line, for grep
@@ -48,7 +50,6 @@ class Output:
             self._console.print(Text(one_line(line), style), soft_wrap=True)
 
     def table(self, columns: Sequence[str | Column], rows: Iterable[Sequence[object]], *, header: bool = True) -> None:
-        """A cell is one line, unless it is a `cell` of several."""
         made = (Column(each, overflow="fold") if isinstance(each, str) else each for each in columns)
         table = Table(*made, box=None, pad_edge=False, show_header=header)
         for row in rows:
@@ -62,8 +63,13 @@ class Output:
         return [self.speaker.term("headings", name) for name in names]
 
 
-def cell(*lines: object, style: str = "") -> Text:
-    return Text("\n".join("" if line is None else one_line(str(line)) for line in lines), style)
+@cache
+def words() -> Words:
+    return Words(SHARED_PHRASES, Path(__file__).with_name("phrases"))
+
+
+def cell(content: object, style: str = "") -> Text:
+    return Text("" if content is None else one_line(str(content)), style)
 
 
 def counted(count: int, one: str, many: str) -> str:
@@ -83,8 +89,10 @@ def progress(doing: str) -> Iterator[Report]:
     """A bar on standard error while that is a terminal. It moves to and fro until it is told a total."""
     console = Console(stderr=True)
     columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
-    options = {"transient": True, "redirect_stdout": False, "disable": not console.is_terminal}
-    with Progress(*columns, TimeElapsedColumn(), console=console, **options) as bar:  # type: ignore[arg-type]
+    hidden = not console.is_terminal
+    with Progress(
+        *columns, TimeElapsedColumn(), console=console, transient=True, redirect_stdout=False, disable=hidden
+    ) as bar:
         task = bar.add_task(one_line(doing), total=None)
         # Never quite full, since a finished bar stops its clock while the last step may still be running.
         yield lambda done, total: bar.update(task, completed=0.99 * done, total=total or None)

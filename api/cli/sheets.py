@@ -1,5 +1,6 @@
 """`sheet`. It knows no rule system: a sheet is laid out by its shape, and named from the system's terms."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
@@ -31,8 +32,16 @@ _GROUPS = {
     "effects": "conditions",
     "effect": "conditions",
     "resist_with": "skills",
+    "skill": "skills",
+    "levels": "skills",
+    "scars": "skills",
+    "quality": "qualities",
+    "severity": "severities",
+    "kind": "item_kinds",
 }
 _NAMED_BY_USERS = ("counters", "aspects")
+_SAY_WHAT_THEY_ARE = ("name", "kind", "quality", "magic", "condition", "severity")
+_FROM_THE_CATALOGUE = ("base", "load")
 
 
 @connected()
@@ -58,14 +67,22 @@ def sheet(
         return out.table(out.headings("id", "character", "kind", "status"), rows)
     title = {"name": found["name"], "standing": wording.standing(found), "entry": found["entry"]}
     out.lines(out.speaker.say("cli.sheet", **title), style="bold")
-    shown = {field: value for field, value in found.items() if field not in Sheet.model_fields and _is_there(value)}
-    fields = ((cell(wording.label(field), style="cyan"), wording.value(field, value)) for field, value in shown.items())
+    fields = [
+        (cell("" if index else wording.label(field), style="cyan"), line)
+        for field in wording.in_order(found.keys() - Sheet.model_fields.keys())
+        for index, line in enumerate(wording.lines(field, found[field]))
+    ]
     return out.table([Column(no_wrap=True), ""], fields, header=False)
 
 
 class _Wording:
     def __init__(self, out: Output, system: str) -> None:
-        self._speaker = out.speaker._replace(words=SYSTEMS[system].words) if system in SYSTEMS else out.speaker
+        self._language = out.language
+        self._terms = out.speaker.words.terms | (SYSTEMS[system].words.terms if system in SYSTEMS else {})
+
+    def in_order(self, fields: Iterable[str]) -> list[str]:
+        order = list(self._terms["sheet_words"])
+        return sorted(fields, key=lambda field: (order.index(field) if field in order else len(order), field))
 
     def standing(self, sheet: Json) -> list[str]:
         return [self._term(sheet["kind"], "sheet_words") or sheet["kind"], self.value("status", sheet["status"])]
@@ -75,34 +92,45 @@ class _Wording:
             return key
         return self._term(key, field, _GROUPS.get(field, ""), "sheet_words") or key.replace("_", " ")
 
-    def value(self, field: str, value: Any) -> str:
-        if isinstance(value, bool):
-            return self.label("yes" if value else "no")
-        if isinstance(value, list):
-            return ("; " if isinstance(value[0], dict) else ", ").join(self.value(field, each) for each in value)
-        if isinstance(value, dict):
-            return self._parts(field, value)
-        return self._term(str(value), field, f"{field}s", _GROUPS.get(field, "")) or str(value)
+    def lines(self, field: str, value: Any) -> list[str]:
+        """One for the field, or one for each of its records, such as items. What is empty gives none."""
+        if isinstance(value, list) and all(map(_is_record, value)):
+            return [self._record(each) for each in value]
+        if isinstance(value, dict) and all(map(_is_record, value.values())):
+            return [
+                f"{each.get('name') or self.label(key, field)}: {self._record(each | {'name': None})}"
+                for key, each in value.items()
+            ]
+        return [text] if (text := self.value(field, value)) else []
 
-    def _parts(self, field: str, parts: Json) -> str:
-        if _is_gauge(parts):
-            return f"{parts['current']}/{parts['max']}" if parts.get("max") is not None else str(parts["current"])
-        told = []
-        for key, each in parts.items():
-            if _is_there(each):
-                text = self.value(key, each)
-                is_nested = isinstance(each, dict) and not _is_gauge(each)
-                told.append(f"{self.label(key, field)} {f'({text})' if is_nested else text}")
-        return ", ".join(told)
+    def value(self, field: str, value: Any) -> str:
+        if value is None or isinstance(value, bool):
+            return self.label("yes") if value else ""
+        if isinstance(value, list):
+            return ", ".join(self.value(field, each) for each in value)
+        if not isinstance(value, dict):
+            groups = (field, f"{field}s", _GROUPS.get(field, ""), *(["advantages"] if field == "kind" else []))
+            return self._term(str(value), *groups) or str(value)
+        if not _is_record(value):
+            return f"{value['current']}/{value['max']}" if value.get("max") is not None else str(value["current"])
+        return ", ".join(filter(None, (self._part(field, key, each) for key, each in value.items())))
+
+    def _record(self, record: Json) -> str:
+        return self.value("", {key: each for key, each in record.items() if each and key not in _FROM_THE_CATALOGUE})
+
+    def _part(self, field: str, key: str, value: Any) -> str:
+        label, text = self.label(key, field), self.value(key, value)
+        if value is True:
+            return label
+        if key in _SAY_WHAT_THEY_ARE and not field:
+            return text
+        return text and f"{label} {f'({text})' if _is_record(value) else text}"
 
     def _term(self, term: str, *groups: str) -> str | None:
-        terms = self._speaker.words.terms
-        return next((self._speaker.term(group, term) for group in groups if term in terms.get(group, ())), None)
+        found = (self._terms[group][term] for group in groups if term in self._terms.get(group, ()))
+        return next((names[self._language] for names in found), None)
 
 
-def _is_gauge(parts: Json) -> bool:
-    return isinstance(parts.get("current"), int)
-
-
-def _is_there(value: Any) -> bool:
-    return value not in (None, "", [], {})
+def _is_record(value: Any) -> bool:
+    """A `current` with its `max` is one value."""
+    return isinstance(value, dict) and not isinstance(value.get("current"), int)
