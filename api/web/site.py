@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 
 from api.web import assets, relay
-from api.web.routes import dice, entrance, imports, table
+from api.web.routes import dice, entrance, imports, table, webhooks
 
 _ROUTES = (
     relay,
@@ -11,6 +11,7 @@ _ROUTES = (
     imports,
     entrance,
     table,
+    webhooks,
 )  # fmt: skip
 
 ROUTERS = [entrance.public, *(module.router for module in _ROUTES)]

@@ -32,6 +32,8 @@ PAGES = [
     ("POST", f"{RELAY}/{{campaign_id}}/{{rest:path}}", PLAYER, 201, {"rest": "commands", "json": NOTE}),
     ("DELETE", f"{RELAY}/{{campaign_id}}/{{rest:path}}", GM, 404, {"rest": "tokens/none"}),
     ("GET", CAMPAIGN, SEATED, 200, {}),
+    ("GET", f"{CAMPAIGN}/webhooks", GM, 200, {}),
+    ("POST", f"{CAMPAIGN}/webhooks", GM, 422, {"json": {"url": "http://127.0.0.1/", "kind": "standard"}}),
 ]
 
 

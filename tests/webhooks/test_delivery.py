@@ -5,6 +5,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from tests.support.cast import ANTONIO
@@ -217,3 +218,31 @@ def test_a_webhook_that_cannot_be_is_refused(gm, receiver, shared_server):
     for _ in range(10):
         subscribe(gm, receiver)
     problem(gm.call("POST", "webhooks", json=wanted), 409, "too_many_webhooks")
+
+
+def test_the_game_master_adds_watches_and_removes_one_on_the_page(gm, receiver, chromium):
+    receiver.answers.append(answer(410))
+    with chromium.new_context(base_url=gm.server.url) as context:
+        context.request.post("/join", data={"token": gm.token}, headers={"X-Ledger-Page": "1"})
+        page = context.new_page()
+        page.on("dialog", lambda question: question.accept())
+        page.goto(f"/c/{gm.id}/webhooks")
+        page.get_by_label("Receiver").select_option("standard")
+        page.get_by_label("address").fill("http://127.0.0.2/hook")
+        page.get_by_role("button", name="Add the webhook").click()
+        page.get_by_text("leads to a private or loopback address").wait_for()
+        page.get_by_label("address").fill(receiver.url)
+        page.get_by_role("button", name="Add the webhook").click()
+        secret = page.get_by_label("signing secret").input_value()
+        gm.given(note())
+        standing(gm, state="stopped")
+        page.reload()
+        assert "status 410. 1 entry is waiting." in page.locator("main").inner_text()
+        assert receiver.url not in page.content()
+        assert Axe().run(page).violations_count == 0
+        page.get_by_role("button", name="Send again now").click()
+        _, delivered = receiver.has(2)
+        assert Webhook(secret).verify(delivered.body, delivered.headers)["data"]["entry"]["number"] == 2
+        page.get_by_role("button", name="Remove the webhook").click()
+        page.get_by_role("button", name="Remove the webhook").wait_for(state="detached")
+    assert gm.get("webhooks") == {"webhooks": []}
