@@ -8,8 +8,10 @@ from ledger.core.paths import split_path
 from ledger.core.refusals import Malformed
 from ledger.core.state import AnyCampaign
 from projections.changes import changes_between
-from projections.history import field_history
+from projections.history import FieldChange, field_history
 from projections.indexing import sheet_term
+
+_FIRST_LOOK_BACK = 400
 
 
 @use_case
@@ -52,7 +54,8 @@ def diff(visit: Visit, start: str, end: str | None = None) -> Json:
 
 
 @use_case
-def history(visit: Visit, character_id: str, field: str, at: str | None = None) -> Json:
+def history(visit: Visit, character_id: str, field: str, at: str | None = None, latest: int | None = None) -> Json:
+    """With `latest`, only that many changes, found by looking back no further than they need."""
     gate, path = visit.gate(), split_path(field)
     until = number_at(visit, gate.head, at)
     index = visit.index(until)
@@ -62,9 +65,16 @@ def history(visit: Visit, character_id: str, field: str, at: str | None = None) 
     fields = sorted({name for model in visit.presentation.sheet_models for name in model.model_fields} - {"entry"})
     if path[0] not in fields:
         raise Malformed("not_on_the_sheet", field=field, fields=fields)
-    changes = list(
-        field_history(gate, character_id, path, index.values(sheet_term(character_id, path[0]), until), kinds)
-    )
+
+    def changes_after(after: int) -> list[FieldChange]:
+        values = index.values(sheet_term(character_id, path[0]), until, after)
+        # The first value of a stretch only says where the field stood.
+        return list(field_history(gate, character_id, path, values, kinds))[1 if after else 0 :]
+
+    after = max(0, until - _FIRST_LOOK_BACK) if latest else 0
+    while len(changes := changes_after(after)) < (latest or 0) and after:
+        after = max(0, until - 4 * (until - after))
+    changes = changes[-latest:] if latest else changes
     entries = visit.campaign.entries_numbered([change.entry for change in changes])
     return {
         "entry": until,

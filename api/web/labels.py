@@ -1,92 +1,104 @@
-"""Names for ids: a game's own terms first, then the pages' labels for commands, fields and values."""
+"""Names for ids: a game's own terms, and the pages' labels for commands, fields and values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ledger.core.paths import split_path
-from projections.words import Speaker, Words
+from projections.words import Language, Speaker, Words
 
-LABELS = Words(Path(__file__).with_name("labels")).terms
+Terms = Mapping[str, Mapping[Language, str]]
+
+_OWN = Words(Path(__file__).with_name("labels")).terms
+FIELDS, VALUES = _OWN["fields"], _OWN["values"]
+CHAPTERS = {group.removeprefix("commands_"): terms for group, terms in _OWN.items() if group.startswith("commands_")}
+COMMANDS = {command: names for terms in CHAPTERS.values() for command, names in terms.items()}
 
 _NAMED_BY_USERS = ("aspects", "counters")
-_UNSAID = ("health", "social", "current", "skills", "defences", "professions", "attributes", "counters", "conditions")
-_FREE_TEXT = ("name", "source", "race", "home", "money")
+_KEYED_BY_CHARACTER = ("individual", "xp_if_rested", "discovered", "sides")
+_UNSAID = ("health", "social", "current", "skills", "defences", "professions", "attributes", "conditions")
+_HOLD_CHARACTERS = ("members", "order", "turn", "participants", "character", "flanking", "observing")
+_GROUP_OF = {"status": "statuses", "outcome": "outcomes"}
+_USERS_TEXT = (
+    *("name", "source", "race", "home", "backgrounds", "traits", "mastered_traits", "abilities", "aspirations"),
+    *("beliefs", "goals", "fears", "keys"),
+)
 
 
 class Labels:
     def __init__(self, speaker: Speaker) -> None:
         self._language, self.name_of = speaker.language, speaker.name_of
-        self._groups = {name: terms for name, terms in speaker.words.terms.items() if not _is_inflected(name)}
+        self._groups = {name: terms for name, terms in speaker.words.terms.items() if _stands_alone(name)}
+        self._sheet_words = self._groups.get("sheet_words", {})
 
     def term(self, group: str, term: object) -> str:
         """One that a table has invented stands for itself."""
-        names = self._groups.get(group, {}).get(str(term)) or LABELS["values"].get(str(term))
-        return _capitalised(names[self._language]) if names else str(term)
+        return self._first(str(term), self._groups.get(group, {})) or str(term)
 
-    def choices(self, ids: Iterable[Any], group: str | None = None) -> list[tuple[Any, str]]:
-        """With no group given, the one that names the most of them."""
+    def ids(self, group: str) -> list[str]:
+        return list(self._groups.get(group, ()))
+
+    def choices(self, ids: Iterable[Any]) -> list[tuple[Any, str]]:
+        """Named from the group that knows the most of them, since one id can mean two things."""
         ids = list(ids)
-        if group is None:
-            groups = self._groups | {"": LABELS["values"]}
-            group = max(groups, key=lambda name: sum(str(each) in groups[name] for each in ids))
-        return [(each, self.term(group, each)) for each in ids]
+        best = max((*self._groups.values(), VALUES), key=lambda terms: sum(str(each) in terms for each in ids))
+        return [(each, self._first(str(each), best, VALUES) or self._any_term(str(each))) for each in ids]
 
     def command(self, command_type: str) -> str:
-        return self._label("commands", command_type, command_type.rpartition(".")[2])
+        name = command_type.rpartition(".")[2]
+        return self._first(command_type, COMMANDS) or self._first(name, COMMANDS) or _from_id(name)
 
     def field(self, name: str) -> str:
-        return self._label("fields", name)
+        """Of a command."""
+        return self._first(name, FIELDS, self._sheet_words) or _from_id(name)
 
     def path(self, dotted: str) -> str:
-        """`health.endurance.max` is "Endurance · Maximum"."""
-        parts = split_path(dotted)
-        said = [
-            part if index == 1 and parts[0] in _NAMED_BY_USERS else self._part(part, parts[:index])
-            for index, part in enumerate(parts)
-            if len(parts) == 1 or part not in _UNSAID or (index == 1 and parts[0] in _NAMED_BY_USERS)
-        ]
-        return " · ".join(said or map(self.field, parts))
+        """Of a sheet or a view: `health.endurance.max` is "Endurance · Maximum"."""
+        first, *rest = parts = split_path(dotted)
+        if first in _NAMED_BY_USERS and rest:
+            return " · ".join([rest[0], *(self._part(each, "") for each in rest[1:] if each != "current")])
+        pairs = zip(parts, ("", *parts), strict=False)
+        return " · ".join(self._part(part, before) for part, before in pairs if not (rest and part in _UNSAID))
 
     def value(self, value: Any, field: str = "") -> str:
         """Any value of a sheet or a view, in a few words."""
-        if value is None or value in ([], {}):
-            return "–"
-        if isinstance(value, bool):
-            return self.term("", "yes" if value else "no")
-        if isinstance(value, list):
-            return ", ".join(self.value(each, field) for each in value)
-        if isinstance(value, dict):
-            if value.keys() == {"current", "max"}:
-                return f"{value['current']}/{value['max']}"
-            return " · ".join(self.value(each, key) for key, each in value.items() if each not in (None, []))
-        if isinstance(value, int):
-            return str(value).replace("-", "−")
         last = split_path(field)[-1] if field else ""
-        if last in ("members", "order", "turn", "participants"):
+        match value:
+            case None:
+                return "–"
+            case bool():
+                return self.choices(["yes" if value else "no"])[0][1]
+            case int():
+                return str(value).replace("-", "−")
+            case list():
+                return ", ".join(self.value(each, field) for each in value) or "–"
+            case {"current": current, "max": int(maximum)}:
+                return f"{current}/{maximum}"
+            case dict():
+                return " · ".join(self.value(each, key) for key, each in value.items() if each) or "–"
+        if last in _HOLD_CHARACTERS:
             return self.name_of(value)
-        return str(value) if last in _FREE_TEXT else self._any_term(value) or str(value)
+        if last in _GROUP_OF:
+            return self.term(_GROUP_OF[last], value)
+        return str(value) if last in _USERS_TEXT else self._any_term(value)
 
-    def _part(self, part: str, before: tuple[str, ...]) -> str:
-        if before[-1:] in (("individual",), ("xp_if_rested",), ("discovered",)):
+    def _part(self, part: str, before: str) -> str:
+        if before in _KEYED_BY_CHARACTER:
             return self.name_of(part)
-        if before and (names := self._groups.get(before[-1], {}).get(part)):
-            return _capitalised(names[self._language])
-        return self.field(part) if part in LABELS["fields"] else self._any_term(part) or part
+        return self._first(part, self._groups.get(before, {}), self._sheet_words, FIELDS) or self._any_term(part)
 
-    def _any_term(self, term: str) -> str | None:
-        names = next((group[term] for group in (*self._groups.values(), LABELS["values"]) if term in group), None)
-        return _capitalised(names[self._language]) if names else None
+    def _any_term(self, term: str) -> str:
+        return self._first(term, *self._groups.values(), VALUES) or term
 
-    def _label(self, group: str, *keys: str) -> str:
-        names = next((LABELS[group][key] for key in keys if key in LABELS[group]), None)
-        return names[self._language] if names else _capitalised(keys[-1].replace("_", " "))
+    def _first(self, key: str, *groups: Terms) -> str | None:
+        text = next((terms[key][self._language] for terms in groups if key in terms), None)
+        return text and text[0].upper() + text[1:]
 
 
-def _is_inflected(group: str) -> bool:
-    """These hold pieces of sentences, which cannot stand alone."""
-    return group.endswith(("_genitive", "_accusative", "flaws", "faults"))
+def _stands_alone(group: str) -> bool:
+    """The others hold pieces of sentences."""
+    return not group.endswith(("_genitive", "flaws", "faults", "headings", "losses", "causes_of_death"))
 
 
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _from_id(name: str) -> str:
+    return name.replace("_", " ").capitalize()

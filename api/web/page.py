@@ -8,6 +8,7 @@ from fastapi import Depends, Request, Response
 from api.http.door import AsAnyone, AsGm
 from api.service import campaigns, entries, seats, views
 from api.service.entries import EntryQuery
+from api.service.refusals import Forbidden
 from api.service.visits import Visit
 from api.web.labels import Labels
 from api.web.relay import PREFIX
@@ -43,6 +44,10 @@ class Page:
     def command_type(self, command: str) -> str:
         prefixed = f"{self.system}.{command}"
         return prefixed if prefixed in self.visit.presentation.rules.commands else command
+
+    def require_writer(self) -> None:
+        if not self.may_write:
+            raise Forbidden("readers_only_read")
 
     def acts_for(self, character_id: str) -> bool:
         return self.is_gm or character_id in self.seat.characters

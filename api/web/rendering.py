@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
+import orjson
 from babel.dates import format_date
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
@@ -13,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from api.http.languages import language_of
 from api.web import assets, cookies
 from api.web.translation import translations
+from ledger.core.paths import join_path
 from projections.words import Language
 
 THEMES = ("auto", "light", "dark")
@@ -30,7 +32,12 @@ _HEADERS = {
 
 def render(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
     language, theme = language_of(request), request.cookies.get(cookies.THEME)
-    context = {"here": request.url.path, "theme": theme if theme in THEMES else "auto", "page": None, **context}
+    context = {
+        "here": request.url.path,
+        "theme": theme if theme in THEMES else "auto",
+        "page": None,
+        "at": None,
+    } | context
     html = environment(language).get_template(template).render(context)
     return HTMLResponse(html, status, _HEADERS | {"Content-Language": language})
 
@@ -53,9 +60,17 @@ def environment(language: Language) -> Environment:
         extensions=["jinja2.ext.i18n"],
     )
     made.install_gettext_translations(translations(language), newstyle=True)  # type: ignore[attr-defined]
-    made.globals |= {"language": language, "assets": assets.address(), "link": link}
+    made.globals |= {
+        "language": language,
+        "assets": assets.address(),
+        "link": link,
+        "path": lambda *parts: join_path(parts),
+    }
     made.filters |= {
         "day": lambda time: format_date(datetime.fromisoformat(time), "long", language),
+        "options": lambda sheets: [(sheet["id"], sheet["name"]) for sheet in sheets],
+        "twice": lambda name: (name, name),
+        "pretty": lambda value: orjson.dumps(value, option=orjson.OPT_INDENT_2).decode(),
         "signed": lambda number: f"{number:+}".replace("-", "−") if number else "0",
     }
     return made

@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 
 from api.web import assets, relay
-from api.web.routes import dice, entrance, imports, table, webhooks
+from api.web.routes import characters, chronicle, commands, dice, entrance, growth, imports, keeping, table, webhooks
 
 _ROUTES = (
     relay,
@@ -12,6 +12,11 @@ _ROUTES = (
     entrance,
     table,
     webhooks,
+    characters,
+    commands,
+    chronicle,
+    growth,
+    keeping,
 )  # fmt: skip
 
 ROUTERS = [entrance.public, *(module.router for module in _ROUTES)]

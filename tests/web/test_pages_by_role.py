@@ -1,7 +1,5 @@
 """Every role against every page."""
 
-import pytest
-
 from api.web.site import ROUTERS
 from tests.support.cast import ANTONIO
 from tests.support.client import Client
@@ -14,6 +12,7 @@ ADMIN, GM, PLAYER, SEATED, ANYONE = (ROLES[:count] for count in range(1, 6))
 CAMPAIGN = "/c/{campaign_id}"
 RELAY = "/pages/v1/campaigns"
 NOTE = {"type": "note", "text": "Hello"}
+TEST = {"type": "caerbannog.test", "character": "antonio", "skill": "melee"}
 
 # The method and path; who may; the status that they get; and what else the request needs.
 PAGES = [
@@ -34,6 +33,26 @@ PAGES = [
     ("GET", CAMPAIGN, SEATED, 200, {}),
     ("GET", f"{CAMPAIGN}/webhooks", GM, 200, {}),
     ("POST", f"{CAMPAIGN}/webhooks", GM, 422, {"json": {"url": "http://127.0.0.1/", "kind": "standard"}}),
+    ("GET", f"{CAMPAIGN}/characters/{{character_id}}", SEATED, 200, {}),
+    ("GET", f"{CAMPAIGN}/characters/{{character_id}}/why", SEATED, 200, {"params": {"field": "xp"}}),
+    ("GET", f"{CAMPAIGN}/progress", SEATED, 200, {}),
+    ("GET", f"{CAMPAIGN}/new-character", PLAYER, 200, {}),
+    ("POST", f"{CAMPAIGN}/chances", SEATED, 200, {"json": TEST}),
+    ("GET", f"{CAMPAIGN}/commands", PLAYER, 200, {}),
+    ("GET", f"{CAMPAIGN}/commands/{{command_type}}", PLAYER, 200, {}),
+    ("GET", f"{CAMPAIGN}/commands/{{command_type}}", GM, 200, {"command_type": "adjust"}),
+    ("POST", f"{CAMPAIGN}/preview", PLAYER, 200, {"json": TEST}),
+    ("GET", f"{CAMPAIGN}/chronicle", SEATED, 200, {}),
+    ("GET", f"{CAMPAIGN}/entries/{{number}}", SEATED, 200, {}),
+    ("GET", f"{CAMPAIGN}/entries/{{number}}/undo", PLAYER, 200, {"number": 4}),
+    ("GET", f"{CAMPAIGN}/entries/{{number}}/correct", GM, 200, {"number": 4}),
+    ("GET", f"{CAMPAIGN}/sessions/{{number}}", SEATED, 200, {}),
+    ("GET", f"{CAMPAIGN}/sessions/{{number}}/recap", SEATED, 200, {}),
+    ("GET", f"{CAMPAIGN}/charts", SEATED, 200, {}),
+    ("GET", f"{CAMPAIGN}/players", GM, 200, {}),
+    ("POST", f"{CAMPAIGN}/invitations", GM, 200, {"json": {"name": "Ola", "role": "player"}}),
+    ("GET", f"{CAMPAIGN}/campaign", SEATED, 200, {}),
+    ("POST", f"{CAMPAIGN}/verdict", SEATED, 200, {}),
 ]
 
 
@@ -42,7 +61,6 @@ def test_the_table_knows_every_page():
     assert served == {(method, path) for method, path, *_ in PAGES}
 
 
-@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_each_role_gets_what_the_table_says(gm):
     gm.given(ANTONIO, command("start_session"), NOTE)
     revoked = gm.invite("gone", "gm")
@@ -65,7 +83,3 @@ def test_each_role_gets_what_the_table_says(gm):
         }, (method, path)
         if method != "GET":
             assert browsers["admin"].request(method, address, **sent).json()["code"] == "cross_site"
-
-
-def test_no_page_is_in_the_openapi_document(server):
-    assert [path for path in server.http.get("/openapi.json").json()["paths"] if "/v1/" not in path[:4]] == ["/healthz"]

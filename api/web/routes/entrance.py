@@ -7,15 +7,18 @@ from pydantic import Field
 
 from api.http.answers import answer
 from api.http.door import AsAdmin, ThisServer
+from api.http.languages import language_of
 from api.service import campaigns, hosts, seats
 from api.service.visits import ADMIN, Caller, Visit, authenticate
 from api.web import cookies
+from api.web.controls import Controls
 from api.web.door import PublicRoute, page_router
+from api.web.labels import Labels
 from api.web.rendering import link, render
 from ledger.core.messages import Input
 from ledger.core.refusals import Refusal
 from projections.systems import SYSTEMS
-from projections.words import Language
+from projections.words import Language, Speaker
 
 public = APIRouter(route_class=PublicRoute)
 router = page_router("")
@@ -97,4 +100,8 @@ def prefer(request: Request, preferences: Preferences) -> Response:
 
 @router.get("/new")
 def new_campaign(request: Request, admin: AsAdmin) -> Response:
-    return render(request, "new_campaign.html", systems=SYSTEMS)
+    settings = {
+        name: Controls(Labels(Speaker(system.words, language_of(request)))).of_new_settings(system.rules.settings_type)
+        for name, system in SYSTEMS.items()
+    }
+    return render(request, "new_campaign.html", systems=SYSTEMS, settings=settings)

@@ -2,14 +2,21 @@
 
 from fastapi import Response
 
+from api.service import sessions
 from api.web.door import page_router
 from api.web.page import AnyonesPage
 
 router = page_router()
 
-_FEED = 25
+_FEED = 14
 
 
 @router.get("")
 def table(page: AnyonesPage) -> Response:
-    return page.render("table.html", party=page.view("party"), scene=page.view("scene"), feed=page.latest(_FEED))
+    return page.render(
+        "table.html",
+        session=sessions.one(page.visit, page.seat.open_session) if page.seat.open_session else None,
+        party=page.view("party"),
+        scene=page.view("scene"),
+        feed=page.latest(_FEED),
+    )

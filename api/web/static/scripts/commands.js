@@ -1,5 +1,5 @@
 // Forms with `data-command` give their command through the outbox. With `data-preview` they show its outcome first.
-import { on, part, toast } from "./dom.js";
+import { on, part, signal, toast } from "./dom.js";
 import { read, valueOf } from "./fields.js";
 import { ask, parsed } from "./http.js";
 import { refresh } from "./live.js";
@@ -28,13 +28,17 @@ export async function give(form, body, detail = "") {
   form.setAttribute("aria-busy", "true");
   form.querySelector("[data-refusal]")?.replaceChildren();
   const title = (form.querySelector("h1, h2") ?? form.querySelector("button")).textContent;
-  const { entry, problem } = await send(body, `${form.dataset.label ?? title.trim()} ${detail}`.trim());
+  const names = [...form.querySelectorAll("[data-names] :checked + span")].map((each) => each.textContent);
+  const label = [form.dataset.label ?? title.trim(), names.join(", "), detail].filter(Boolean).join(" · ");
+  const { entry, problem } = await send(body, label);
   form.removeAttribute("aria-busy");
   if (problem) {
     latest = {};
+    signal(form, "ledger:refused");
     return refuse(form, problem, body);
   }
   form.reset();
+  form.querySelector("[data-outcome]")?.replaceChildren();
   form.closest("dialog")?.close();
   if (entry && form.dataset.next && !form.closest("dialog")) {
     location.assign(form.dataset.next.replace("*", entry.events?.[0]?.character ?? ""));
@@ -69,7 +73,8 @@ async function withAdjustments(form, command) {
 on("submit", "form[data-command]", async (form, event) => {
   event.preventDefault();
   const body = await withAdjustments(form, commandOf(form, event.submitter));
-  if (body) give(form, body, body.amount ?? body.text ?? body.expression ?? body.commands?.[0].amount);
+  const { amount, by, text, expression } = body?.commands?.[0] ?? body ?? {};
+  if (body) give(form, body, amount ?? by ?? text?.slice(0, 60) ?? expression);
 });
 
 async function preview(form) {
@@ -100,6 +105,6 @@ previewAll();
 document.addEventListener("ledger:recorded", ({ detail: entries }) => {
   const [first] = entries;
   const mayUndo = "gm" in document.body.dataset || (entries.length === 1 && first.meta && !first.meta.dice.length);
-  toast(entries.map((entry) => entry.summary).join("; "), mayUndo && `${pages}/entries/${first.number}/undo`);
+  toast(entries.map((entry) => entry.summary).join("; "), mayUndo && `${pages}/entries/${first.number}/undo?whole=true`);
   refresh();
 });

@@ -29,6 +29,7 @@ on("click", "a[data-dialog]", async (link, event) => {
   const { text, problem } = await ask(link.href);
   const main = text && parsed(text).getElementById("main");
   if (!main) return toast(problem.detail);
+  // The page behind may show the same entries, under the same ids.
   for (const each of main.querySelectorAll("[id]:not(datalist)")) each.id = `fetched-${each.id}`;
   const title = Object.assign(main.querySelector("h1"), { id: "fetched-title", tabIndex: -1 });
   fetched.querySelector("[data-content]").replaceChildren(...main.children);
@@ -37,6 +38,8 @@ on("click", "a[data-dialog]", async (link, event) => {
 });
 
 function show(dialog, opener) {
+  const from = opener.closest("dialog");
+  if (from !== dialog) from?.close();
   if (!dialog.open) dialog.showModal();
   signal(dialog, "ledger:opened", opener);
 }

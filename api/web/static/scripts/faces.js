@@ -1,6 +1,7 @@
 import { element, part, words } from "./dom.js";
 
 const FUDGE = { "-1": "−", 0: "0", 1: "+" };
+const KEYS_IN_A_ROW = 6;
 export const MOST_SIDES = 20;
 
 /** Keys for the faces of a die. After `count` taps it calls `done` with them. */
@@ -29,7 +30,10 @@ export function facePad({ sides, count, asks }, done) {
 
   const faces = sides === "F" ? [-1, 0, 1] : Array.from({ length: sides }, (_, index) => index + 1);
   const key = (face) => element("button", shown(face), { type: "button", onclick: () => thrown.length < count && tap(face) });
-  pad.querySelector("[data-keys]").append(...faces.map(key));
+  const keys = pad.querySelector("[data-keys]");
+  const rows = Math.ceil(faces.length / KEYS_IN_A_ROW);
+  keys.style.gridTemplateColumns = `repeat(${Math.ceil(faces.length / rows)}, 1fr)`;
+  keys.append(...faces.map(key));
   pad.querySelector("[data-clear]").onclick = restart;
   restart();
   return pad;

@@ -9,6 +9,7 @@ const FUDGE = { "+": 1, "-": -1, "−": -1 };
 const READERS = {
   text: (text) => text,
   number: whole,
+  negative: (text) => -whole(text),
   money: (text) => text.replace(",", "."),
   numbers: (text) => text.split(/[\s,;]+/).filter(Boolean).map((each) => FUDGE[each] ?? whole(each)),
   lines: (text) => text.split("\n").map((line) => line.trim()).filter(Boolean),

@@ -1,9 +1,12 @@
 // Makes the page match a newer copy in place, so that focus, scrolling and what is being typed all stay.
 
+// What the scripts have filled in, and the server knows nothing of.
+const KEPT = "[data-keep], [data-refusal], [data-outcome], [data-conflicts], [data-faces], [data-chance]";
+
 export function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-  } else if (!old.matches("[data-keep], dialog[open], [data-refusal], [data-outcome], [data-conflicts]")) {
+  } else if (!old.matches(KEPT)) {
     copyAttributes(old, fresh);
     copyChildren(old, fresh);
   }

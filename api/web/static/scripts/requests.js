@@ -54,7 +54,9 @@ function showChosen(form) {
   }
 }
 on("change", "[data-shows]", ({ form }) => showChosen(form));
-addEventListener("pageshow", () => [...document.forms].forEach(showChosen));
+for (const type of ["pageshow", "ledger:opened", "ledger:refreshed"]) {
+  addEventListener(type, () => [...document.forms].forEach(showChosen));
+}
 
 function signInByLink() {
   const form = document.getElementById("join");

@@ -17,7 +17,7 @@ async function weigh(form) {
   const { json } = await ask(form.dataset.chances, { method: "POST", body: commandOf(form) });
   if (turn !== form.chanceTurn) return;
   for (const each of form.querySelectorAll("[data-chance]")) each.textContent = json?.chances[each.dataset.chance] ?? "";
-  if (json) offerFaces(form, json);
+  if (json?.dice) offerFaces(form, json.dice);
 }
 
 on("ledger:opened", "dialog:has(form[data-chances])", (dialog, { detail: opener }) => {
@@ -29,4 +29,15 @@ on("ledger:opened", "dialog:has(form[data-chances])", (dialog, { detail: opener 
   weigh(form);
 });
 
-on("change", "form[data-chances]", (form, { target }) => target.name === "difficulty" || weigh(form));
+on("change", "form[data-chances]", weigh);
+
+on("ledger:refused", "form:has([data-faces])", (form) => form.querySelector("[data-faces] [data-clear]")?.click());
+
+// A free roll's buttons ask for faces instead, once the table says that it has real dice.
+on("click", "form:has([data-real]:checked) [data-throws]", (button, event) => {
+  event.preventDefault();
+  const { form } = button;
+  const record = (dice) => give(form, { ...commandOf(form, button), dice }, button.value);
+  form.querySelector("[data-faces]").replaceChildren(facePad(JSON.parse(button.dataset.throws), record));
+});
+on("ledger:opened", "dialog:has([data-real])", (dialog) => dialog.querySelector("[data-faces]").replaceChildren());

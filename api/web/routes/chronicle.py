@@ -1,0 +1,105 @@
+"""The log, single entries and their corrections, replays and recaps."""
+
+from itertools import groupby
+from typing import Annotated
+
+from fastapi import Query, Response
+
+from api.http.routes.sessions import Number
+from api.service import entries, sessions, views
+from api.service.entries import LARGEST_PAGE, EntryQuery
+from api.web.command_forms import controls_for
+from api.web.door import page_router
+from api.web.page import AnyonesPage, GmsPage, Page
+from ledger.core import limits
+from ledger.core.canonical import Json
+
+router = page_router()
+
+_ENTRIES_ON_A_PAGE = 60
+_SESSIONS_ON_A_PAGE = 8
+_AROUND_THE_POINT = 4
+
+Words = Annotated[str, Query(max_length=limits.NAME_LENGTH)]
+Bound = Annotated[int | None, Query(ge=1, lt=2**53)]
+
+
+@router.get("/chronicle")
+def chronicle(
+    page: AnyonesPage, q: Words = "", character: Words = "", session: Bound = None, before: Bound = None
+) -> Response:
+    query = EntryQuery(
+        order="desc", limit=_ENTRIES_ON_A_PAGE, q=q or None, character=character or None, session=session, before=before
+    )
+    found, following = entries.page(page.visit, query)
+    # The game sessions around the one in view, so that a campaign of any length costs the same.
+    in_view = session or next((each["session"] for each in found if each["session"]), page.seat.sessions)
+    last = min(page.seat.sessions, max(in_view + _SESSIONS_ON_A_PAGE // 2, _SESSIONS_ON_A_PAGE))
+    near = [sessions.one(page.visit, each) for each in range(last, max(0, last - _SESSIONS_ON_A_PAGE), -1)]
+    return page.render(
+        "chronicle.html",
+        runs=[(number, list(run)) for number, run in groupby(found, key=lambda entry: entry["session"])],
+        older=following.before if following else None,
+        filters={"q": q, "character": character, "session": session},
+        sessions={each["number"]: each for each in near},
+    )
+
+
+@router.get("/entries/{number}")
+def one_entry(page: AnyonesPage, number: Number) -> Response:
+    entry = entries.entry(page.visit, number)
+    return page.render("entry.html", entry=entry, changes=_changes_at(page, number))
+
+
+@router.get("/entries/{number}/undo")
+def undo(page: AnyonesPage, number: Number, whole: bool = False) -> Response:
+    page.require_writer()
+    return page.render("undo.html", entry=entries.entry(page.visit, number), whole=whole)
+
+
+@router.get("/entries/{number}/correct")
+def correct(page: GmsPage, number: Number) -> Response:
+    entry = entries.entry(page.visit, number)
+    command = _command_in_force(page, entry)
+    controls = controls_for(page, command["type"], command, "command.")
+    return page.render("correct.html", entry=entry, command_type=command["type"], controls=controls)
+
+
+@router.get("/sessions/{number}")
+def replay(page: AnyonesPage, number: Number, at: Bound = None) -> Response:
+    session = sessions.one(page.visit, number)
+    first, last = session["first_entry"], session["last_entry"]
+    point = min(max(at or first, first), last)
+    around = EntryQuery(
+        after=max(first - 1, point - _AROUND_THE_POINT - 1), before=min(last, point + _AROUND_THE_POINT) + 1
+    )
+    return page.render(
+        "replay.html",
+        session=session,
+        at=point,
+        around=entries.page(page.visit, around).entries,
+        changes=_changes_at(page, point),
+        sheets=views.sheets(page.visit, str(point))["characters"],
+        party=page.view("party", point),
+        scene=page.view("scene", point),
+    )
+
+
+@router.get("/sessions/{number}/recap")
+def recap(page: AnyonesPage, number: Number) -> Response:
+    return page.render("recap.html", session=sessions.one(page.visit, number), text=sessions.recap(page.visit, number))
+
+
+def _changes_at(page: Page, number: int) -> list[Json]:
+    return list(views.diff(page.visit, str(number - 1), str(number))["changes"]) if number > 1 else []
+
+
+def _command_in_force(page: Page, entry: Json) -> Json:
+    """A second correction starts from the first, and not from the mistake."""
+    query: EntryQuery | None = EntryQuery(type="amend", after=entry["number"], order="desc", limit=LARGEST_PAGE)
+    while query and entry["revised_by"]:
+        amends, query = entries.page(page.visit, query)
+        for amend in amends:
+            if amend["command"].get("entry") == entry["number"] and not amend["voided_by"]:
+                return dict(amend["command"]["command"])
+    return dict(entry["command"])

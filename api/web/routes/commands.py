@@ -1,0 +1,62 @@
+"""A form for every command, and what a command would do."""
+
+from typing import Annotated, Any
+
+from fastapi import Body, Request, Response
+
+from api.service.commands import preview
+from api.service.deciding import Order
+from api.web.command_forms import controls_for
+from api.web.door import page_router
+from api.web.labels import CHAPTERS
+from api.web.page import AnyonesPage
+from ledger.core.canonical import Json
+from projections.narration import sentence
+
+router = page_router()
+
+_MOST_SENTENCES = 40
+
+
+@router.get("/commands")
+def every_command(page: AnyonesPage, character: str | None = None) -> Response:
+    page.require_writer()
+    chapters: dict[str, list[str]] = {chapter: [] for chapter in CHAPTERS}
+    for command_type, command in page.visit.presentation.rules.commands.items():
+        if page.is_gm or not command.gm_only:
+            names = {command_type, command_type.rpartition(".")[2]}
+            chapter = next((chapter for chapter, terms in CHAPTERS.items() if names & terms.keys()), "campaign")
+            chapters[chapter].append(command_type)
+    listed = {chapter: sorted(types, key=page.labels.command) for chapter, types in chapters.items() if types}
+    return page.render("commands.html", chapters=listed, character=character)
+
+
+@router.get("/commands/{command_type}")
+def command_form(request: Request, page: AnyonesPage, command_type: str) -> Response:
+    """Its query fills fields in, such as `?attacker.character=antonio`."""
+    page.require_writer()
+    values: dict[str, Any] = {"settings": page.campaign["settings"]}
+    if page.seat.characters:
+        values["character"] = page.seat.characters[0]
+    for name, value in request.query_params.items():
+        part, _, inner = name.partition(".")
+        held = values.get(part)
+        values[part] = (held if isinstance(held, dict) else {}) | {inner: value} if inner else value
+    controls = controls_for(page, command_type, values)
+    if page.visit.presentation.rules.commands[command_type].gm_only:
+        page.visit.require_gm()
+    return page.render("command.html", command_type=command_type, controls=controls)
+
+
+@router.post("/preview")
+def preview_command(page: AnyonesPage, command: Annotated[Json, Body()]) -> Response:
+    outcome, presentation = preview(page.visit, Order([command])), page.visit.presentation
+    events, speaker = outcome["events"], page.visit.gate().speaker
+    told = (sentence(presentation, speaker, each) for each in presentation.rules.read_events(events[:_MOST_SENTENCES]))
+    return page.render(
+        "parts/preview.html",
+        sentences=[each for each in told if each],
+        untold=max(0, len(events) - _MOST_SENTENCES),
+        has_dice=any("source" in each and "dice" in each for each in events),
+        **outcome,
+    )
