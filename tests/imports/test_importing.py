@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from api.imports.options import ImportOptions
-from api.service.imports import import_file
+from api.service.imports import _Plan, import_file
 from api.service.service import Service
 from api.service.visits import ADMIN, Visit
 from ledger.store.campaign import StoredCampaign
@@ -153,6 +153,20 @@ def test_a_write_that_fails_half_way_leaves_nothing(freeform, monkeypatch):
     with Service(freeform.server.db) as service, pytest.raises(Unavailable):
         import_file(Visit.to(freeform.id, service, ADMIN), ImportOptions(format="rolls-csv"), file)
     assert freeform.head() == 1
+
+
+def test_a_commit_whose_answer_is_lost_is_reported_as_stored(freeform, monkeypatch):
+    append = _Plan.append
+
+    def loses_the_answer(plan):
+        append(plan)
+        raise Unavailable("the connection is lost")
+
+    monkeypatch.setattr(_Plan, "append", loses_the_answer)
+    with Service(freeform.server.db) as service:
+        visit = Visit.to(freeform.id, service, ADMIN)
+        report = import_file(visit, ImportOptions(format="rolls-csv"), io.BytesIO(SHEET.encode()))
+    assert (report.added, report.batch, freeform.head()) == (4, 2, 7)
 
 
 def test_a_roll_given_as_a_command_is_recorded_as_it_was():
