@@ -65,7 +65,7 @@ class Output:
 
 @cache
 def words() -> Words:
-    return Words(SHARED_PHRASES, Path(__file__).with_name("phrases"))
+    return Words(SHARED_PHRASES, Path(__file__).parent.with_name("phrases"), Path(__file__).with_name("phrases"))
 
 
 def cell(content: object, style: str = "") -> Text:

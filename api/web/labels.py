@@ -9,8 +9,8 @@ from projections.words import Language, Speaker, Words
 
 Terms = Mapping[str, Mapping[Language, str]]
 
-_OWN = Words(Path(__file__).with_name("labels")).terms
-FIELDS, VALUES = _OWN["fields"], _OWN["values"]
+_OWN = Words(Path(__file__).parent.with_name("phrases"), Path(__file__).with_name("labels")).terms
+FIELDS, VALUES, SHEET_WORDS = _OWN["fields"], _OWN["values"], _OWN["sheet_words"]
 CHAPTERS = {group.removeprefix("commands_"): terms for group, terms in _OWN.items() if group.startswith("commands_")}
 COMMANDS = {command: names for terms in CHAPTERS.values() for command, names in terms.items()}
 
@@ -29,7 +29,6 @@ class Labels:
     def __init__(self, speaker: Speaker) -> None:
         self._language, self.name_of = speaker.language, speaker.name_of
         self._groups = {name: terms for name, terms in speaker.words.terms.items() if _stands_alone(name)}
-        self._sheet_words = self._groups.get("sheet_words", {})
 
     def term(self, group: str, term: object) -> str:
         """One that a table has invented stands for itself."""
@@ -41,7 +40,9 @@ class Labels:
     def choices(self, ids: Iterable[Any]) -> list[tuple[Any, str]]:
         """Named from the group that knows the most of them, since one id can mean two things."""
         ids = list(ids)
-        best = max((*self._groups.values(), VALUES), key=lambda terms: sum(str(each) in terms for each in ids))
+        best = max(
+            (*self._groups.values(), VALUES, SHEET_WORDS), key=lambda terms: sum(str(each) in terms for each in ids)
+        )
         return [(each, self._first(str(each), best, VALUES) or self._any_term(str(each))) for each in ids]
 
     def command(self, command_type: str) -> str:
@@ -50,7 +51,7 @@ class Labels:
 
     def field(self, name: str) -> str:
         """Of a command."""
-        return self._first(name, FIELDS, self._sheet_words) or _from_id(name)
+        return self._first(name, FIELDS, SHEET_WORDS) or _from_id(name)
 
     def path(self, dotted: str) -> str:
         """Of a sheet or a view: `health.endurance.max` is "Endurance · Maximum"."""
@@ -85,10 +86,10 @@ class Labels:
     def _part(self, part: str, before: str) -> str:
         if before in _KEYED_BY_CHARACTER:
             return self.name_of(part)
-        return self._first(part, self._groups.get(before, {}), self._sheet_words, FIELDS) or self._any_term(part)
+        return self._first(part, self._groups.get(before, {}), SHEET_WORDS, FIELDS) or self._any_term(part)
 
     def _any_term(self, term: str) -> str:
-        return self._first(term, *self._groups.values(), VALUES) or term
+        return self._first(term, *self._groups.values(), VALUES, SHEET_WORDS) or term
 
     def _first(self, key: str, *groups: Terms) -> str | None:
         text = next((terms[key][self._language] for terms in groups if key in terms), None)
@@ -97,7 +98,7 @@ class Labels:
 
 def _stands_alone(group: str) -> bool:
     """The others hold pieces of sentences."""
-    return not group.endswith(("_genitive", "flaws", "faults", "headings", "losses", "causes_of_death"))
+    return not group.endswith(("_genitive", "flaws", "faults", "losses", "causes_of_death"))
 
 
 def _from_id(name: str) -> str:

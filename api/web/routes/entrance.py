@@ -65,7 +65,7 @@ def join(request: Request, server: ThisServer, arrival: Arrival) -> Response:
     if caller.token is None:
         campaign_id = welcome and welcome.campaign_id
         response = answer({"next": link("c", campaign_id) if campaign_id else "/"})
-        cookies.keep(request, response, cookies.HOST, hosts.remember_browser(service, server.admin_hash or ""))
+        cookies.keep(request, response, cookies.HOST, hosts.remember_browser(service, server.admin_hash))
         return response
     token, cookie = caller.token, cookies.seat_in(caller.token.campaign)
     held = cookies.token_in(request, cookie)
