@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench soak
+.PHONY: run test lint generate bench soak
 
 run: .venv/runs
 	$(BIN)/campaign-ledger serve --demo $(ARGS)
@@ -15,6 +15,9 @@ lint: .venv/develops
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+generate: .venv/develops
+	GENERATE=1 $(BIN)/pytest --quiet tests/docs/test_reference.py tests/upgrades/test_contract.py
 
 bench: .venv/develops
 	$(BIN)/python -m benchmarks $(ARGS)

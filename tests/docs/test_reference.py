@@ -30,7 +30,9 @@ def row(name, command):
 def test_the_command_reference_is_current():
     sections = {"Every system": shared.commands}
     for system in SYSTEMS.values():
-        sections[system.name] = {name: each for name, each in system.rules.commands.items() if name not in shared.commands}
+        sections[system.name] = {
+            name: each for name, each in system.rules.commands.items() if name not in shared.commands
+        }
     page = INTRODUCTION
     for title, commands in sections.items():
         page += f"\n## {title}\n\n| Type | Does | Fields |\n|---|---|---|\n"
@@ -41,7 +43,11 @@ def test_the_command_reference_is_current():
 def test_every_route_is_in_the_manual():
     manual = (ROOT / "docs" / "api.md").read_text()
     paths = create_app().openapi()["paths"]
-    routes = [f"{method.upper()} {path.removeprefix('/v1/campaigns/{campaign_id}')}" for path in paths for method in paths[path]]
+    routes = [
+        f"{method.upper()} {path.removeprefix('/v1/campaigns/{campaign_id}')}"
+        for path in paths
+        for method in paths[path]
+    ]
     assert [route for route in routes if f"`{route}`" not in manual] == ["GET "]  # the campaign itself is in the prose
 
 

@@ -83,9 +83,10 @@ class Table:
         assert isinstance(self.refuses(code, type, **fields), SoftRefusal)
         return self.when(type, **fields, override="The game master says so")
 
-    def export(self):
-        head = Head(number=self.state.number, hash=self.state.position.hash)
-        return b"".join(export_lines(self.state.id, head, (entry.stored for entry in self.entries)))
+    def export(self, until=None):
+        entries = self.entries[:until]
+        head = Head(number=entries[-1].number, hash=entries[-1].hash)
+        return b"".join(export_lines(self.state.id, head, (entry.stored for entry in entries)))
 
     def gate(self, actor=GM, language="en"):
         def standing():
