@@ -11,12 +11,12 @@ from tests.support.server import ROOT
 
 INTRODUCTION = """# Commands
 
-`make generate` writes this page from the code. `/docs` and `campaign-ledger commands SYSTEM TYPE` give each field's type,
-limits and meaning. A field marked `?` is optional, and **GM** marks a command that only a game master may give.
+`make generate` writes this page from the code. `/docs` and `campaign-ledger commands SYSTEM TYPE` give each field's
+type, limits and meaning. A field marked `?` is optional, and **GM** marks a command that only a game master may give.
 
-Every command has `type`, and may have `comment`, `secret`, `played_at` (for a late entry from paper) and `override` (the game
-master's reason for passing a soft rule). A new character's `id` is made from the name when absent: Łucja Żmija becomes
-`lucja-zmija`. Without `dice` the server rolls; with them they are the table's own, and each face is checked.
+Every command has `type`, and may have `comment`, `secret`, `played_at` (for a late entry from paper) and `override`
+(the game master's reason for passing a soft rule). A new character's `id` is made from the name when absent: Łucja
+Żmija becomes `lucja-zmija`. Without `dice` the server rolls; with them they are the table's own, and each is checked.
 """
 
 

@@ -83,15 +83,13 @@ def _route_breaks(route, old, new):
 
 
 def _schema_breaks(place, old, new, is_read_by_us):
+    if old == new or old is False:
+        return
     if not (isinstance(old, dict) and isinstance(new, dict)):
-        if old != new and old is not False:
-            yield f"{place} changed"
+        yield f"{place} changed"
         return
     if any(key in each for key in ("anyOf", "oneOf") for each in (old, new)):
-        options = _alternatives(new) if is_read_by_us or "anyOf" in old or "oneOf" in old else [new]
-        for option in _alternatives(old):
-            if all(any(_schema_breaks(place, option, each, is_read_by_us)) for each in options):
-                yield f"{place} no longer allows {option}"
+        yield from _union_breaks(place, old, new, is_read_by_us)
         return
     yield from (f"{place}: {key} changed" for key in _FIXED if old.get(key) != new.get(key))
     yield from (f"{place}: {key} fell" for key in _AT_MOST if key in new and new[key] < old.get(key, float("inf")))
@@ -101,6 +99,12 @@ def _schema_breaks(place, old, new, is_read_by_us):
     for part in _PARTS:
         yield from _schema_breaks(f"{place}.{part}", old.get(part, {}), new.get(part, {}), is_read_by_us)
     yield from _field_breaks(place, old, new, is_read_by_us)
+
+
+def _union_breaks(place, old, new, is_read_by_us):
+    for option in _alternatives(old):
+        if all(any(_schema_breaks(place, option, each, is_read_by_us)) for each in _alternatives(new)):
+            yield f"{place} no longer allows {option}"
 
 
 def _field_breaks(place, old, new, is_read_by_us):
