@@ -79,12 +79,11 @@ def _answered_before(visit: Visit, order: Order) -> list[Entry] | None:
 
 
 def _append(visit: Visit, order: Order, draft: Draft) -> None:
-    store, campaign = visit.service.store, visit.campaign
-    with store.transaction():
-        campaign.append(draft.pending)
-        if order.key is not None:
-            answered = Answered(order.fingerprint, draft.base.number + 1, draft.state.number)
-            store.keys.add(campaign.id, visit.caller.viewer.actor, order.key, answered)
+    key = None
+    if order.key is not None:
+        answered = Answered(order.fingerprint, draft.base.number + 1, draft.state.number)
+        key = visit.service.store.keys.adding(visit.campaign.id, visit.caller.viewer.actor, order.key, answered)
+    visit.campaign.append(draft.pending, along=key)
 
 
 def _has_landed(visit: Visit, draft: Draft) -> bool:

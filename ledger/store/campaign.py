@@ -15,7 +15,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.standing import Standing
 from ledger.core.state import AnyCampaign
 from ledger.store.application import ENTRY, REFERENCE, LedgerApplication, read
-from ledger.store.database import Database
+from ledger.store.database import Database, Statement
 from ledger.store.errors import RecordDamaged
 from ledger.store.snapshots import Snapshots
 
@@ -68,13 +68,13 @@ class StoredCampaign:
             self._standing_at = max(self._standing_at, until)
             return self._standing
 
-    def append(self, entries: Sequence[Entry]) -> None:
-        """Raises `AlreadyTaken` if another writer came first."""
+    def append(self, entries: Sequence[Entry], along: Statement | None = None) -> None:
+        """All or none, and together with the statement. Raises `AlreadyTaken` if another writer came first."""
         stored = [
             StoredEvent(self.id, each.number, REFERENCE if each.refers_back else ENTRY, each.stored) for each in entries
         ]
-        with self._database.transaction(self.id):
-            self._application.save(*cast(list[Any], stored))
+        if stored:
+            self._application.events.put(cast(list[Any], stored), along=along)
 
     def adopt(self, draft: Draft) -> None:
         """Takes over what a draft has worked out, once its entries are committed."""

@@ -9,6 +9,7 @@ from typing import Any
 from eventsourcing.persistence import AggregateRecorder
 
 Row = tuple[Any, ...]
+Statement = tuple[str, Row]
 
 
 class Ambient(threading.local):

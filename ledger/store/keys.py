@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ledger.core.entry import Actor
-from ledger.store.database import Database
+from ledger.store.database import Database, Statement
 
 
 class Answered(NamedTuple):
@@ -24,7 +24,7 @@ class Keys:
         )
         return Answered(*rows[0]) if rows else None
 
-    def add(self, campaign_id: str, actor: Actor, key: str, answered: Answered) -> None:
-        """It must share a transaction with the entries."""
+    def adding(self, campaign_id: str, actor: Actor, key: str, answered: Answered) -> Statement:
+        """To be stored along with the entries."""
         sql = "INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?, ?, ?)"
-        self._database.query(sql, campaign_id, actor.role, actor.name, key, *answered)
+        return sql, (campaign_id, actor.role, actor.name, key, *answered)

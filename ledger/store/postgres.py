@@ -13,7 +13,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.errors import DiskFull, ReadOnlySqlTransaction
 from psycopg.rows import DictRow, dict_row, tuple_row
 
-from ledger.store.database import Database, Row
+from ledger.store.database import Database, Row, Statement
 from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 from ledger.store.postgres_glancing import Glancing
 
@@ -52,8 +52,7 @@ class PostgresDatabase(Database):
                 if not durable and outer is None:
                     connection.execute("SET LOCAL synchronous_commit = off")
                 if lock:
-                    number = int.from_bytes(sha256(lock.encode()).digest()[:8], signed=True)
-                    connection.execute("SELECT pg_advisory_xact_lock(%s)", (number,))
+                    connection.execute("SELECT pg_advisory_xact_lock(%s)", (_lock_number(lock),))
                 yield
             finally:
                 self._ambient.connection = outer
@@ -158,6 +157,22 @@ class _Datastore(PostgresDatastore):
 class _Recorder(PostgresAggregateRecorder):
     datastore: _Datastore
 
+    def insert_events(self, stored_events: Sequence[StoredEvent], along: Statement | None = None, **_: Any) -> None:
+        """Under the stream's lock, so that a writer who holds it while deciding cannot be overtaken."""
+        database, first = self.datastore.database, stored_events[0]
+        if len(stored_events) > 1:
+            with database.transaction(str(first.originator_id)):
+                super().insert_events(stored_events)
+                if along:
+                    database.query(along[0], *along[1])
+            return
+        # One statement is its own transaction, and takes one round trip in place of five.
+        also, parameters = (f"WITH along AS ({along[0]}) ", along[1]) if along else ("", ())
+        sql = f"{also}INSERT INTO {self.events_table_name} SELECT ?, ?, ?, ? FROM pg_advisory_xact_lock(?)"
+        row = (first.originator_id, first.originator_version, first.topic, first.state)
+        with self.datastore.get_connection() as connection:
+            connection.execute(_with_placeholders(sql), (*parameters, *row, _lock_number(str(row[0]))), prepare=True)
+
     def select_events(self, *args: Any, **kwargs: Any) -> Sequence[StoredEvent]:
         select: Callable[..., Sequence[StoredEvent]] = super().select_events
         return self.datastore.database.reading(lambda: select(*args, **kwargs))
@@ -196,6 +211,10 @@ def _schema_to_use(settings: dict[str, Any]) -> str:
     if schema is None:
         raise CannotOpen("its search path names no schema that exists")
     return str(schema)
+
+
+def _lock_number(name: str) -> int:
+    return int.from_bytes(sha256(name.encode()).digest()[:8], signed=True)
 
 
 def _with_placeholders(sql: str) -> bytes:

@@ -3,12 +3,12 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from eventsourcing.persistence import AggregateRecorder, PersistenceError
+from eventsourcing.persistence import AggregateRecorder, PersistenceError, StoredEvent
 from eventsourcing.sqlite import (
     SQLiteAggregateRecorder,
     SQLiteConnection,
@@ -18,7 +18,7 @@ from eventsourcing.sqlite import (
 )
 from eventsourcing.utils import retry
 
-from ledger.store.database import Database, Row
+from ledger.store.database import Database, Row, Statement
 from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 
 _LOCK_TIMEOUT = 10
@@ -105,7 +105,7 @@ class SqliteDatabase(Database):
         return bool(self.query("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name))
 
     def recorder(self, table: str, *, create: bool = False) -> AggregateRecorder:
-        recorder = SQLiteAggregateRecorder(self._datastore, table)
+        recorder = _Recorder(self._datastore, table)
         if create:
             # The library's own table is WITHOUT ROWID, which gives each row of over 1 kB a whole page more.
             self.query(recorder.create_table_statements[0].removesuffix("WITHOUT ROWID"))
@@ -136,10 +136,21 @@ class _Datastore(SQLiteDatastore):
     def __init__(self, database: SqliteDatabase, path: str) -> None:
         super().__init__(path, originator_id_type="text")
         self.pool = _Pool(db_name=path, pool_size=8, max_overflow=64)
-        self._database = database
+        self.database = database
 
     @contextmanager
     def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
-        assert self._database.in_transaction or not commit
-        with self._database.cursor() as cursor:
+        assert self.database.in_transaction or not commit
+        with self.database.cursor() as cursor:
             yield cursor
+
+
+class _Recorder(SQLiteAggregateRecorder):
+    datastore: _Datastore
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], along: Statement | None = None, **_: Any) -> None:
+        database = self.datastore.database
+        with database.transaction():
+            super().insert_events(stored_events)
+            if along:
+                database.query(along[0], *along[1])

@@ -19,13 +19,16 @@ class Relay:
         with suppress(OSError):
             while True:
                 ends = self._listener.accept()[0], socket.create_connection(("127.0.0.1", self._target))
-                for arguments in ((*ends, "before the commit"), (*ends[::-1], "before its reply")):
+                alone = threading.Event()  # an entry's statement is on its way, as a transaction of its own
+                for arguments in ((*ends, "before the commit", alone), (*ends[::-1], "before its reply", alone)):
                     threading.Thread(target=self._carry, args=arguments, daemon=True).start()
 
-    def _carry(self, source, target, moment):
+    def _carry(self, source, target, moment, alone):
         with suppress(OSError), source:
             while data := source.recv(65536):
-                if b"COMMIT" in data and self.cut == moment:
+                if moment == "before the commit":
+                    alone.set() if b'"salt"' in data else alone.clear()
+                if (b"COMMIT" in data or alone.is_set()) and self.cut == moment:
                     self.cut = None
                     break
                 target.sendall(data)

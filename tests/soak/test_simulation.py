@@ -29,7 +29,7 @@ def forgetful_position(position, entry, after=Position.after):
 
 # What is replaced, with what, and how the simulation must complain.
 BUGS = {
-    "keys are not stored": (Keys, "add", lambda *_: None, "doubled|refused command is stored"),
+    "keys are not stored": (Keys, "adding", lambda *_: None, "doubled|refused command is stored"),
     "a commit that failed is taken to have landed": (commands, "_has_landed", lambda *_: True, "lost|chain|changed"),
     "a worker trusts the head that it has cached": (StoredCampaign, "head", stale_head, "missed a write|is gone"),
     "a snapshot from before a correction is used": (folding, "reach", lambda entry: entry.number, "a view is wrong"),

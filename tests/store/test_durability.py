@@ -1,5 +1,6 @@
 """The database guards the entries, and holds no token."""
 
+import re
 import sqlite3
 
 import psycopg
@@ -26,7 +27,7 @@ def test_the_database_itself_refuses_to_change_an_entry(gm, kind):
 
 def test_tokens_are_stored_only_as_hashes(tmp_path):
     with Server(str(tmp_path / "ledger.db"), LEDGER_ADMIN_TOKEN="") as server:
-        admin = server.output.split()[-1]
+        admin = re.search(r"only this once:\s+(\S+)", server.output)[1]
         gm = Client.founded(
             server, call(server, "POST", "/v1/campaigns", admin, json={"name": "A", "system": "caerbannog"})
         )
