@@ -12,11 +12,12 @@ from tempfile import TemporaryDirectory
 
 from ledger.store.schema import DISPOSABLE_TABLES
 from projections.systems import SYSTEMS
+from tests.support.cast import ANTONIO, LUCJA
 from tests.support.client import Client, call, sql, succeeded
 from tests.support.play import played
 from tests.support.postgres import Postgres, find_programs
 from tests.support.server import Server
-from tests.support.table import command
+from tests.support.table import Table, command
 
 KEYED = command("note", text="Zażółć gęślą jaźń 🎲", secret=True), {"Idempotency-Key": "before-the-upgrade"}
 VIEWS = ("characters?all=true", "party", "social", "scene", "sessions")
@@ -44,6 +45,26 @@ def exports_with_every_event(system):
             return
         seen |= best[2]
         yield best[0].export(until=best[1])
+
+
+def export_with_the_rarest_events():
+    """Those that random play does not come by."""
+    antonio, lucja = {"character": "antonio"}, {"character": "lucja"}
+    return (
+        Table()
+        .given(
+            *(ANTONIO, LUCJA, command("create_opponent", name="Thug", tier="minion")),
+            *(command("award_xp", amount=25), command("advance", **antonio, trait="Technocrat")),
+            command("gain_item", **lucja, item="light_one_handed", equipped=True),
+            command("start_combat", combatants=dict.fromkeys(("antonio", "lucja", "thug"), "standard")),
+            command("observe", **antonio, target="lucja"),
+            command("attack", attacker={"character": "thug", "skill": "ranged"}, defender=lucja, observer="antonio"),
+            command(
+                "manoeuvre", manoeuvre="sunder", attacker=antonio | {"dice": [8, 7]}, defender=lucja | {"dice": [1, 2]}
+            ),
+        )
+        .export()
+    )
 
 
 def fill(server, exports):
@@ -76,7 +97,8 @@ def record(into):
 
     expected = {"tokens": {}}
     with TemporaryDirectory() as scratch, Postgres(find_programs()) as postgres:
-        exports = finished([each for system in SYSTEMS for each in exports_with_every_event(system)], Path(scratch))
+        games = [each for system in SYSTEMS for each in exports_with_every_event(system)]
+        exports = finished([export_with_the_rarest_events(), *games], Path(scratch))
         databases = {"sqlite": str(Path(scratch, "ledger.db")), "postgresql": postgres.new_database()}
         for kind, db in databases.items():
             with Server(db) as server:
