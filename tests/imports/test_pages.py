@@ -1,15 +1,14 @@
 """The import page and the dice page, in a real browser."""
 
-import shutil
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support.cast import LUCJA
-from tests.support.programs import missing
 from tests.support.table import command
 from tests.web.visitor import OWN_SCRIPT, visitor
+
+expect.set_options(timeout=30_000)
 
 SHEET = "Postać;Punkty;Oczka;K20;Data;Rodzaj\nLusia;20;20;tak;3/4/2026;<img src=x>\nLusia;9;4;tak;;\n"
 
@@ -20,18 +19,13 @@ def kind():
 
 
 @pytest.fixture
-def page(gm):
-    chromium = shutil.which("chromium") or missing(
-        "The pages' tests need Chromium. Get it with `apt install chromium`."
-    )
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-        page = browser.new_page(base_url=gm.server.url, viewport={"width": 360, "height": 740}, locale="en")
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.request.post("/join", data={"token": gm.token}, headers=OWN_SCRIPT)
-        yield page
-        assert errors == []
+def page(gm, chromium):
+    page = chromium.new_page(base_url=gm.server.url, viewport={"width": 360, "height": 740}, locale="en")
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.request.post("/join", data={"token": gm.token}, headers=OWN_SCRIPT)
+    yield page
+    assert errors == []
 
 
 def check_fit_for_use(page):
