@@ -44,7 +44,7 @@ class PageRoute(GuardedRoute):
         async def let_in(request: Request) -> Response:
             await recognise(request, campaign_id := request.path_params.get("campaign_id"))
             response = await handle(request)
-            if campaign_id and request.state.caller.token:
+            if campaign_id and request.state.caller.token and OWN_SCRIPT not in request.headers:
                 name = cookies.seat_in(campaign_id)
                 cookies.keep(request, response, name, request.cookies[name])
             return response

@@ -15,6 +15,7 @@ from api.http.languages import language_of
 from api.web import assets, cookies
 from api.web.translation import translations
 from ledger.core.paths import join_path
+from projections.views import Sheet
 from projections.words import Language
 
 THEMES = ("auto", "light", "dark")
@@ -73,4 +74,5 @@ def environment(language: Language) -> Environment:
         "pretty": lambda value: orjson.dumps(value, option=orjson.OPT_INDENT_2).decode(),
         "signed": lambda number: f"{number:+}".replace("-", "−") if number else "0",
     }
+    made.tests["whole"] = lambda sheet: sheet.keys() > Sheet.model_fields.keys()
     return made

@@ -26,6 +26,7 @@ export async function give(form, body, detail = "") {
   if (isRepeat || form.hasAttribute("aria-busy")) return;
   latest = { json, at: performance.now() };
   form.setAttribute("aria-busy", "true");
+  form.previewTurn = null;
   form.querySelector("[data-refusal]")?.replaceChildren();
   const title = (form.querySelector("h1, h2") ?? form.querySelector("button")).textContent;
   const names = [...form.querySelectorAll("[data-names] :checked + span")].map((each) => each.textContent);
@@ -41,6 +42,7 @@ export async function give(form, body, detail = "") {
   form.querySelector("[data-outcome]")?.replaceChildren();
   form.closest("dialog")?.close();
   if (entry && form.dataset.next && !form.closest("dialog")) {
+    form.setAttribute("aria-busy", "true");
     location.assign(form.dataset.next.replace("*", entry.events?.[0]?.character ?? ""));
   }
 }
@@ -92,7 +94,8 @@ async function preview(form) {
 
 function previewAll() {
   for (const form of document.querySelectorAll("form[data-preview]")) {
-    if (!form.closest("dialog:not([open])") && !form.querySelector("[data-refusal]:focus-within")) preview(form);
+    const isInUse = form.hasAttribute("aria-busy") || form.querySelector("[data-refusal]:focus-within");
+    if (!form.closest("dialog:not([open])") && !isInUse) preview(form);
   }
 }
 
@@ -101,6 +104,10 @@ on("click", "[data-preview-now]", ({ form }) => form.reportValidity() && preview
 document.addEventListener("ledger:opened", previewAll);
 document.addEventListener("ledger:refreshed", previewAll);
 previewAll();
+// The Back button can bring a page back just as it was left.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) for (const form of document.forms) form.removeAttribute("aria-busy");
+});
 
 document.addEventListener("ledger:recorded", ({ detail: entries }) => {
   const [first] = entries;

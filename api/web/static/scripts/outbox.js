@@ -24,9 +24,12 @@ export function orders() {
 export function send(body, label, at) {
   // `randomUUID` needs HTTPS, which a table's own network lacks.
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  keep({ key, body, label, at: at ?? Math.max(Date.now(), (orders().at(-1)?.at ?? 0) + 1) });
+  // Behind one that cannot be sent, it is unsent at once, and its form need not wait.
+  const held = orders().some((each) => each.held && !each.problem);
+  keep({ key, body, label, held, at: at ?? Math.max(Date.now(), (orders().at(-1)?.at ?? 0) + 1) });
   return new Promise((resolve) => {
-    waiting.set(key, resolve);
+    if (held) resolve({});
+    else waiting.set(key, resolve);
     flush();
   });
 }

@@ -46,8 +46,8 @@ function overrideForm(allow) {
 
 export function refusalSlot(form) {
   let slot = form.querySelector("[data-refusal]");
-  if (!slot) {
-    // A form that is only a button has no room, so its refusal goes among the notices.
+  if (!slot?.isConnected || slot.closest("dialog:not([open])")) {
+    // A form that is only a button has no room, and one that was closed meanwhile cannot be seen.
     const notice = part("toast", "");
     slot = notice.querySelector("[data-text]");
     notice.querySelector("[data-dismiss]").onclick = () => notice.remove();
