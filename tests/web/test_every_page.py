@@ -1,0 +1,43 @@
+"""Each kind of page, in a real browser: accessible, within the screen, and with a quiet console."""
+
+import re
+from itertools import cycle
+
+import pytest
+
+from tests.web.campaigns import played
+from tests.web.seats import LAPTOP, PHONE
+
+# An evening's own test checks the rest.
+PAGES = {
+    "caerbannog": (
+        *("characters/hero", "characters/foe", "new-character", "commands", "commands/caerbannog.attack", "progress"),
+        *("chronicle", "entries/10", "entries/10/correct", "sessions/1/recap", "charts", "dice", "import", "campaign"),
+    ),
+    "planefate": ("", "characters/hero", "new-character"),
+    "freeform": ("", "characters/hero"),
+}
+
+
+@pytest.mark.parametrize("system", PAGES)
+def test_pages_pass_axe(server, sit, system):
+    gm = played(server, system)
+    seats = cycle((sit(PHONE, gm, locale="pl-PL", color_scheme="dark"), sit(LAPTOP, gm)))
+    for address, seat in zip(PAGES[system], seats, strict=False):
+        assert seat.page.goto(f"/c/{gm.id}/{address}".rstrip("/")).ok
+        seat.check()
+
+
+def test_a_sheet_prints_on_one_page(server, sit):
+    gm = played(server, "caerbannog")
+    gm.batch([{"type": "gain_item", "character": "hero", "item": "ladder", "id": f"ladder-{n}"} for n in range(12)])
+    page = sit(LAPTOP, gm, locale="pl-PL").page
+    page.goto(f"/c/{gm.id}/characters/hero")
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+
+def test_the_api_reference_loads_nothing_from_another_host(sit):
+    page = sit(LAPTOP).page
+    page.goto("/docs")
+    assert page.get_by_role("heading", name="Campaign Ledger").first.text_content()

@@ -1,0 +1,45 @@
+"""Nothing on a form is left as an id. A failure names what to add to `api/web/labels/`."""
+
+import pytest
+
+from api.web.controls import Controls
+from api.web.labels import COMMANDS, FIELDS, SHEET_WORDS, Labels
+from projections.systems import SYSTEMS
+from projections.words import Speaker
+
+
+def flattened(controls):
+    for control in controls:
+        yield control
+        yield from flattened([*control.parts, *(row for _, row in control.rows)])
+
+
+def names_in(schema):
+    return {name for model in (schema, *schema.get("$defs", {}).values()) for name in model.get("properties", ())}
+
+
+@pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+def test_every_command_field_and_choice_has_a_label(system):
+    commands, maker = system.rules.commands, Controls(Labels(Speaker(system.words, "pl")))
+    assert {name for name in commands if name.rpartition(".")[2] not in COMMANDS} == set()
+
+    fields = {name for model in commands.values() for name in names_in(model.model_json_schema())} - {"type"}
+    fields |= {f"settings.{name}" for name in system.rules.settings_type.model_fields}
+    assert fields - FIELDS.keys() - SHEET_WORDS.keys() == set()
+
+    controls = [
+        each for model in (*commands.values(), system.rules.settings_type) for each in maker.of_model(model, {})
+    ]
+    assert {value for each in flattened(controls) for value, label in each.options if value == label} == set()
+
+
+def test_a_users_name_for_a_thing_is_not_taken_for_a_term():
+    labels = Labels(Speaker(SYSTEMS["caerbannog"].words, "pl"))
+    assert labels.path("health.endurance.max") == "Wytrzymałość · Maksimum"
+    assert labels.path("counters.endurance.current") == "endurance"
+    assert labels.value(["hope"], "traits") == "hope"
+
+
+def test_a_sheets_fields_are_named_in_both_languages():
+    named = [Labels(Speaker(SYSTEMS["freeform"].words, language)).path("xp") for language in ("en", "pl")]
+    assert named == ["XP", "PD"]
