@@ -32,10 +32,10 @@ class Settings(NamedTuple):
     @classmethod
     def from_environment(cls, db: str | None = None) -> Self:
         return cls(
-            db=db or os.environ.get("LEDGER_DB") or str(_default_database()),
+            db=_with_a_home(db or os.environ.get("LEDGER_DB")) or str(_default_database()),
             admin_token=os.environ.get("LEDGER_ADMIN_TOKEN", "").strip() or None,
             rate_limit=_rate(os.environ.get("LEDGER_RATE_LIMIT") or str(DEFAULT_RATE_LIMIT)),
-            backup_folder=os.environ.get("LEDGER_BACKUP_DIR") or None,
+            backup_folder=_with_a_home(os.environ.get("LEDGER_BACKUP_DIR")) or None,
             backups_kept=_backups_kept(os.environ.get("LEDGER_BACKUPS_KEPT") or str(DEFAULT_BACKUPS_KEPT)),
             webhooks_allowed=tuple(map(_allowance, _listed("LEDGER_WEBHOOK_ALLOW"))),
             origins=allowed_origins(),
@@ -68,6 +68,14 @@ def _rate(text: str) -> float:
     if not 0 <= rate < math.inf:
         raise BadSetting(f"LEDGER_RATE_LIMIT is {text!r}. It must be requests a second, or 0 for no limit.")
     return rate
+
+
+def _with_a_home(place: str | None) -> str | None:
+    try:
+        Path(place or "").expanduser()
+    except RuntimeError:
+        raise BadSetting(f"{place} starts with ~, but names no user's home folder.") from None
+    return place
 
 
 def _listed(variable: str) -> list[str]:

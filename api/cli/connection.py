@@ -62,8 +62,12 @@ class Connection:
                 if not reply.is_success:
                     raise self._failure(reply)
                 yield reply
+        except httpx.InvalidURL:
+            raise Failure("An argument is too long.") from None
         except httpx.RequestError as error:
-            raise Failure(f"No answer from {self._http.base_url}: {error or 'timed out'}.", Exit.UNAVAILABLE) from None
+            raise Failure(
+                f"No answer from {self._http.base_url}: {str(error) or 'timed out'}.", Exit.UNAVAILABLE
+            ) from None
 
     @cached_property
     def campaign_id(self) -> str:

@@ -1,5 +1,6 @@
 """All that the command line prints goes through here, so that no user's text is read as markup or control codes."""
 
+import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +10,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import orjson
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.table import Column, Table
@@ -19,8 +19,8 @@ from api.service.progress import Report
 from projections.presentation import SHARED_PHRASES
 from projections.words import Language, Speaker, Words, one_line
 
-# JSON escapes the other control codes by itself.
-_LEFT_RAW_BY_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# JSON escapes the other control codes by itself. Surrogates come from a file name that is not UTF-8.
+_LEFT_RAW_BY_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NEVER_WRAPS = 1_000_000
 
 
@@ -41,7 +41,8 @@ class Output:
 
     def json(self, content: Any) -> None:
         """One line, in UTF-8 whatever the locale."""
-        text = _LEFT_RAW_BY_JSON.sub(lambda sign: f"\\u{ord(sign[0]):04x}", orjson.dumps(content).decode())
+        text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+        text = _LEFT_RAW_BY_JSON.sub(lambda sign: f"\\u{ord(sign[0]):04x}", text)
         sys.stdout.buffer.write(text.encode() + b"\n")
         sys.stdout.buffer.flush()
 

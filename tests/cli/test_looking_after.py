@@ -114,3 +114,11 @@ def test_long_work_shows_a_bar_in_a_terminal_and_nowhere_else(gm, remote, monkey
 def test_the_manual_names_every_subcommand():
     manual = (ROOT / "docs/command-line.md").read_text()
     assert [name for name in typer.main.get_command(app).commands if f"`{name}" not in manual] == []
+
+
+def test_an_odd_argument_gets_an_answer_and_no_traceback(remote, cli):
+    assert "too long" in remote.fails(2, "log", "--search", "x" * 70_000)
+    assert "encoding" in remote.fails(2, "log", "--search", "\udcff")
+    assert "home folder" in cli.fails(1, "campaigns", "--db", "~no-such-user/ledger.db")
+    cli("create", "The Ford", "--system", "freeform")
+    assert cli.json("backup", "\udcff.db")["file"] == "\udcff.db"
