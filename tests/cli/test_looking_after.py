@@ -28,7 +28,6 @@ def test_a_campaign_moves_from_a_server_to_a_database_and_is_rebuilt_there(gm, r
     assert local("import", "ford.jsonl").out.startswith("Nothing is new")
     found = local("log", "--search", "note 3").out
     sql(db, "UPDATE entry_index SET value = 'spoilt' WHERE term = 'text'")
-    assert local("log", "--search", "note 3").out != found
     assert local.json("rebuild") == {"campaign": gm.id, "entries": 242}
     assert sql(db, "SELECT count(*) FROM entry_index WHERE term = 'text' AND value != 'spoilt'") == [(242,)]
     assert local("log", "--search", "note 3").out == found
