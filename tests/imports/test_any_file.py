@@ -10,6 +10,7 @@ from api.imports.names import Names
 from ledger.core.canonical import flaw_in
 from ledger.core.refusals import Malformed
 from tests.imports.files import CHAT, LOG, SHEET, read
+from tests.soak.length import TIMES
 from tests.support.table import Table
 
 DATED = "Character,Total,Date,Dice,Natural\nOla,3,14.03.2026 19:10,2d6,1 2\n"
@@ -37,7 +38,7 @@ def check(file_format, content):
             table.given(*names.commands_for(found.command))
 
 
-@settings(max_examples=120)
+@settings(max_examples=120 * TIMES)
 @given(st.sampled_from(FILES), st.lists(st.tuples(st.integers(0, 900), st.integers(0, 3), texts), max_size=4))
 def test_a_file_with_slips_in_it(file, slips):
     file_format, content = file
@@ -47,7 +48,7 @@ def test_a_file_with_slips_in_it(file, slips):
     check(file_format, content)
 
 
-@settings(max_examples=80)
+@settings(max_examples=80 * TIMES)
 @given(st.dictionaries(st.sampled_from(FIELDS.split()), values, max_size=4), values, values, values)
 def test_a_message_with_any_values(fields, total, faces, result):
     roll = {"formula": "1d6", "total": total, "terms": [{"faces": faces, "results": [{"result": result}]}]}

@@ -64,7 +64,7 @@ class Crowd:
 
     def wait_until_all_are_held_up(self):
         self._held_up.clear()
-        self._wait(lambda: len(self._held_up) == len(self._clients))
+        self._wait(lambda: len(self._held_up) >= min(len(self._clients), self._allowed - self.counts["settled"]))
 
     def kill(self, server):
         self.counts["kills inside a transaction"] += catch_writing(server.db, unless=self._has_finished)
@@ -128,6 +128,7 @@ class Crowd:
                     url = f"{random.choice(addresses)}{gm.path}/{path}"
                     reply = self._http.request(method, url, headers=headers, **options)
                     if reply.status_code != 503:
+                        self._held_up.discard(threading.get_ident())
                         return reply
                     outcome = "503"
                 with self._lock:

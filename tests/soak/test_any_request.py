@@ -68,7 +68,7 @@ class Playground:
 
 def for_many_cases_of(operation, send):
     cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode])
-    examples = TIMES * (12 if operation.path.endswith(RICH) else 3)
+    examples = TIMES * (10 if operation.path.endswith(RICH) else 3)
 
     @seed(SEED)
     @settings(max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck))

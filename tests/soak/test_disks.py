@@ -65,8 +65,7 @@ def test_a_postgresql_that_turns_read_only(postgres, record_property):
 
     def make_read_only(setting):
         sql(postgres.url("postgres"), f"ALTER DATABASE {name} SET default_transaction_read_only = {setting}")
-        ending = "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = ?"
-        sql(postgres.url("postgres"), ending, name)
+        postgres.end_connections(db)
 
     with Server(db) as server, Crowd(server) as crowd:
         for _ in range(1 + TIMES // 6):

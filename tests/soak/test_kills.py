@@ -7,17 +7,18 @@ import pytest
 from tests.soak.audit import audit
 from tests.soak.book import Book
 from tests.soak.crowd import Crowd
-from tests.soak.length import SEED, TIMES
+from tests.soak.length import AT_LENGTH, SEED, TIMES
 from tests.soak.waiting import catch_writing, wait_until
 from tests.support.client import Client, call, sql
 from tests.support.play import played
 from tests.support.server import ADMIN_TOKEN, Server
 from tests.support.table import command
 
+KINDS = ["sqlite", "postgresql"]
 ROLLS = 600  # over the 500 entries that an import stores at once
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="module")
 def server(request, new_database):
     with Server(new_database(request.param)) as running:
         yield running
@@ -28,6 +29,7 @@ def kill_and_restart(server):
     server.restart()
 
 
+@pytest.mark.parametrize("server", KINDS, indirect=True)
 def test_a_kill_during_commands_batches_and_corrections(server, record_property):
     with Crowd(server) as crowd:
         for _ in range(TIMES):
@@ -46,6 +48,7 @@ def test_a_kill_during_commands_batches_and_corrections(server, record_property)
     crowd.report(record_property)
 
 
+@pytest.mark.parametrize("server", KINDS if AT_LENGTH else KINDS[:1], indirect=True)
 def test_a_kill_while_a_campaign_is_imported(server, record_property):
     rounds, half_copied = 1 + TIMES // 4, 0
     for turn in range(rounds):
@@ -73,6 +76,7 @@ def test_a_kill_while_a_campaign_is_imported(server, record_property):
     record_property("kills before it was published", half_copied)
 
 
+@pytest.mark.parametrize("server", KINDS if AT_LENGTH else KINDS[1:], indirect=True)
 def test_a_kill_while_rolls_are_imported(server, record_property):
     rounds, caught = 1 + TIMES // 4, 0
     sheet = "Character,Total\n" + "".join(f"Ola,{total}\n" for total in range(ROLLS))

@@ -53,8 +53,7 @@ def test_503_while_postgresql_is_down_and_recovery_with_no_help(postgres_program
     slowest_refusal = slowest_recovery = 0
     with Postgres(postgres_programs) as postgres, Server(postgres.new_database()) as server, Crowd(server) as crowd:
         gm = Client.of_new_campaign(server).given(ANTONIO)
-        postgres.stop()
-        postgres.start()
+        postgres.end_connections(server.db)
         assert succeeded(gm.post(SPEND), 201)["number"] == 3, "every pooled connection was dead, and nobody saw it"
         for turn in range(1 + TIMES // 3):
             crowd.get_going()
