@@ -32,7 +32,7 @@ def exports_with_every_event(system):
     tables = [
         played(system, seed, steps=500, corrections=0.02) for seed in range(150 if system == "caerbannog" else 20)
     ]
-    seen = set()
+    seen, lengths = set(), {}
     while True:
         best, worth = None, 0
         for table in tables:
@@ -42,9 +42,9 @@ def exports_with_every_event(system):
                 if len(new) / (entry.number + 100) > worth:
                     best, worth = (table, entry.number, set(new)), len(new) / (entry.number + 100)
         if best is None:
-            return
+            return [table.export(until=length) for table, length in lengths.items()]
         seen |= best[2]
-        yield best[0].export(until=best[1])
+        lengths[best[0]] = best[1]
 
 
 def export_with_the_rarest_events():
