@@ -70,7 +70,7 @@ def _check_characters(viewer: Viewer, state: AnyCampaign, command: Command) -> N
         if character_id in others:
             raise Forbidden("not_your_character", id=character_id)
     for part in command.parts():
-        if part.character in others and (extra := sorted(part.model_fields_set - _GIVEN_FOR_OTHERS)):
+        if part.character in others and (extra := sorted(part.chosen() - _GIVEN_FOR_OTHERS)):
             raise Forbidden("not_yours_to_give", id=part.character, fields=extra)
 
 

@@ -44,6 +44,10 @@ class Input(Model):
     def as_sent(self) -> Json:
         return self.model_dump(mode="json", exclude_unset=True)
 
+    def chosen(self) -> set[str]:
+        """The fields that say something. A generated client sends every default too."""
+        return set(self.model_dump(exclude_defaults=True))
+
     def require_one_of(self, *fields: str) -> Self:
         """For a model validator: exactly one of these fields must be given."""
         if sum(getattr(self, field) is not None for field in fields) != 1:

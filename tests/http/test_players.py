@@ -50,6 +50,7 @@ def test_a_player_is_refused(ola, sent, code):
 def test_a_player_acts_on_others_but_gets_no_preview_of_it(ola):
     for sent in (
         command("opposed_test", initiator=HIS, opponent=HERS),
+        command("opposed_test", initiator=HIS, opponent={**HERS, "advantages": 0, "dice": None}),
         command("treat", character="lucja", target="endurance", healer={"character": "antonio"}),
     ):
         problem(ola.post(sent, dry_run=True), 403, "no_preview_for_others")

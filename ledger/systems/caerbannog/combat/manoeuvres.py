@@ -93,7 +93,7 @@ def manoeuvre(game: Game, command: Manoeuvre) -> None:
     guard = watched_by_observer(game, command, ranged=rule.kind == "physical" and skill == "ranged")
     guard = guard.plus(trick in ("shove", "trip") and defender.has_on("shield", "spiked"))
     if command.flanker:
-        if command.defender.model_fields_set != {"character"}:
+        if command.defender.chosen() != {"character"}:
             raise Refusal("flanked_has_no_defence", id=defender.id)
         assist(game, command.flanker, "flanking", attacker, defender)
 
