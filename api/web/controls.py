@@ -33,6 +33,7 @@ class Control:
     value: Any = None
     required: bool = False
     seldom: bool = False  # folded away, unless it has a value
+    tapped: bool = False  # real dice, whose faces are tapped and not typed
     read_as: str | None = None  # how `fields.js` reads it, where its kind does not say
     default: Any = None
     limits: Mapping[str, int] = field(default_factory=dict)
@@ -56,6 +57,8 @@ class Controls:
                 blank = Control("text", within + name, self._labels.field(name), value, required)
                 seldom = name in _SELDOM and not info.is_required() and not value
                 blank = replace(blank, seldom=seldom, default=None if info.is_required() else info.default)
+                # The rules say which dice they want, except where the table gives an expression of its own.
+                blank = replace(blank, tapped=name == "dice" and not value and "expression" not in model.model_fields)
                 controls.append(self._typed(blank, info.annotation, info.metadata))
         return controls
 

@@ -129,9 +129,10 @@ def fight(gm, player, ledger):
 
     player.open("Attack")
     player.tap("Bandit", "radio")
-    player.dialog.get_by_text("Modifiers and real dice").tap()
-    player.dialog.get_by_label("The attacker’s dice").fill("8, 7")
-    player.record("Roll", "Bandit")
+    player.tap("Real dice", "checkbox")
+    player.tap("Roll")
+    player.tap("8")
+    player.record("7", "8 + 7")
     expect(gm.page.locator("#card-bandit")).to_contain_text("Defeated")
 
     gm.open("Damage to several")

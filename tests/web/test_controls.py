@@ -141,3 +141,23 @@ def test_freeform_from_a_phone(server, sit):
     player.tap("6")
     player.record("1", "Mira")
     assert gm.entries()[-1]["meta"]["dice"][0]["faces"] == [6, 1]
+
+
+def test_both_sides_of_any_form_can_tap_real_dice_with_a_scar(server, sit):
+    gm = Client.of_new_campaign(server, health="threat").given(ANTONIO, LUCJA)
+    gm.give("adjust", character="antonio", field="scars", value=["melee"], reason="An old wound")
+    seat = sit(LAPTOP, gm)
+    seat.expects("409")
+    seat.page.goto(f"/c/{gm.id}/commands/caerbannog.opposed_test")
+    for side, name, skill in (("Initiator", "Antonio", "Melee"), ("Opponent", "Łucja", "Dodge")):
+        group = seat.page.get_by_role("group", name=side)
+        group.get_by_role("combobox", name="Character").select_option(label=name)
+        group.get_by_role("combobox", name="Skill").select_option(label=skill)
+        seat.tap("Real dice", "checkbox", group)
+    seat.tap("Record")
+    for asked, faces in (("Antonio", "53"), ("scar die", "2"), ("Łucja", "47")):
+        expect(seat.page.locator(".refusal")).to_contain_text(asked)
+        for face in faces:
+            seat.tap(face)
+    seat.is_told("Antonio")
+    assert [roll["faces"] for roll in gm.entries()[-1]["meta"]["dice"]] == [[5, 3], [2], [4, 7]]

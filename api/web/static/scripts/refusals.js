@@ -1,5 +1,5 @@
 // Says why a command was refused, and offers in place what would mend it: an override, or a missing die.
-import { part } from "./dom.js";
+import { element, part } from "./dom.js";
 import { facePad, MOST_SIDES } from "./faces.js";
 
 export function explain(slot, problem, body, again) {
@@ -17,9 +17,10 @@ export function explain(slot, problem, body, again) {
       again(mended);
     };
     const pad = facePad({ ...needs, asks: needs.field === "dice" ? "other" : needs.field }, fill);
-    // A die that the roll has earned is no mistake, so it is only asked for.
-    if (problem.code === "die_missing" && command.character) refusal.replaceChildren(pad);
-    else refusal.append(pad);
+    // A die that was earned, or faces that were left to be tapped, are no mistake, so they are only asked for.
+    const isMistake = problem.code !== "die_missing" && partOf(command, needs.character).dice?.length;
+    if (!isMistake) refusal.replaceChildren(nameOf(needs.character));
+    refusal.append(pad);
   }
   slot.replaceChildren(refusal);
   refusal.scrollIntoView({ block: "nearest" });
@@ -29,6 +30,12 @@ export function explain(slot, problem, body, again) {
 function partOf(command, character) {
   const parts = Object.values(command).filter((value) => value?.character === character && "dice" in value);
   return parts[0] ?? command;
+}
+
+/** Two characters can roll in one command, and the form that gives it has both their names. */
+function nameOf(character) {
+  const choice = document.querySelector(`[name$="character"][value="${character}"] + span, option[value='"${character}"']`);
+  return choice ? element("strong", choice.textContent) : "";
 }
 
 function overrideForm(allow) {
