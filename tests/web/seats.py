@@ -79,7 +79,7 @@ class Seat:
         assert self.page.evaluate("document.documentElement.scrollWidth") <= width, self.page.url
 
     def leave(self):
-        self.context.close()
+        """It closes with the browser. Closing it alone can hang for good while a page is loading."""
         foreseen = [each for each in self._errors if each.startswith("Failed to load resource")]
         foreseen = [each for each in foreseen if any(failure in each for failure in self._expected)]
         assert [each for each in self._errors if each not in foreseen] == []

@@ -60,7 +60,9 @@ def test_a_soft_refusal_a_conflict_and_a_correction_are_settled_in_place(gm, sit
         seat.page.keyboard.press("Tab")
         expect(seat.page.get_by_role("main")).to_contain_text(f"Endurance {10 - was} → {10 - now}")
         seat.tap("Correct")
-        expect(seat.page.get_by_text("Revised by")).to_be_visible()
+        seat.page.wait_for_url(f"/c/{gm.id}/entries/{hit}")
+        expect(seat.page.get_by_text("Revised by")).to_contain_text(f"#{gm.head()}")
+        assert gm.get("characters/antonio")["health"]["endurance"]["current"] == 10 - now
 
 
 def test_a_paper_sheet_a_secret_roll_a_challenge_and_a_fork(gm, sit):
