@@ -23,6 +23,7 @@ from tests.support.server import Server
 def main(
     only: Annotated[list[str] | None, typer.Argument(help="Modules to run. By default, all but `million`.")] = None,
     entries: Annotated[int, typer.Option(min=2_000, help="The size of the long campaign.")] = 100_000,
+    sqlite: bool = True,
     postgres: bool = True,
 ) -> None:
     found = (each.name for each in pkgutil.iter_modules(benchmarks.__path__))
@@ -31,7 +32,9 @@ def main(
     figures: dict[str, dict[str, Figure]] = {}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="ledger-bench-")))
-        databases: dict[str, Callable[[], str]] = {"SQLite": lambda: str(folder / f"{uuid4()}.db")}
+        databases: dict[str, Callable[[], str]] = {}
+        if sqlite:
+            databases["SQLite"] = lambda: str(folder / f"{uuid4()}.db")
         if postgres and (programs := find_programs()):
             databases["PostgreSQL"] = stack.enter_context(Postgres(programs, durable=True)).new_database
         elif postgres:

@@ -8,11 +8,10 @@ from itertools import islice
 from ledger.core.folding import walk
 from ledger.store.campaign import StoredCampaign
 from ledger.store.errors import Unavailable
-from ledger.store.index import BLOCK, EntryIndex, IndexDamaged, Indexed, IndexRow
+from ledger.store.index import BLOCK, TEXT, EntryIndex, IndexDamaged, Indexed, IndexRow
 from projections.indexing import Indexer
 from projections.systems import SYSTEMS
 
-_TEXT = "text"
 _WIDEST_WINDOW = 16 * BLOCK
 _TERMS_AT_ONCE = 500
 
@@ -23,7 +22,7 @@ def indexed(campaign: StoredCampaign, after: int, until: int) -> Iterator[Indexe
     indexer = Indexer(SYSTEMS[campaign.system.id])
     for entry, was, now in walk(campaign, after, until):
         text, terms = indexer.rows(entry, was, now)
-        yield Indexed(entry.number, {_TEXT: text, **terms})
+        yield Indexed(entry.number, {TEXT: text, **terms})
 
 
 class Lookup:
@@ -39,8 +38,10 @@ class Lookup:
             for term in terms:
                 found = found and found & {number for _, number, _ in self._rows(term, start, end)}
             if found and words:
-                texts = self._rows(_TEXT, min(found) - 1, max(found))
-                found &= {number for _, number, text in texts if text and all(map(text.__contains__, words))}
+                texts = self._rows(TEXT, min(found) - 1, max(found))
+                for word in words:
+                    texts = [row for row in texts if word in (row[2] or "")]
+                found &= {number for _, number, _ in texts}
             yield from sorted(found, reverse=descending)
 
     def indexed_with_any(self, terms: Iterator[str], until: int) -> tuple[list[int], int]:

@@ -21,6 +21,11 @@ def canonical(value: Any) -> bytes:
     return orjson.dumps(_in_utf16_order(value))
 
 
+def as_stored(value: Any) -> Any:
+    """The value as it is read back, with its keys in order."""
+    return orjson.loads(canonical(value))
+
+
 def _in_utf16_order(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _in_utf16_order(value[key]) for key in sorted(value, key=lambda key: key.encode("utf-16-be"))}

@@ -4,17 +4,15 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from random import Random
 
-import orjson
-
-from ledger.core.canonical import Json, canonical
+from ledger.core.canonical import Json, as_stored
 from ledger.core.corrections.plays import meta_of, owner_for
 from ledger.core.corrections.rerolling import decide_reroll
 from ledger.core.corrections.revealing import decide_reveal
 from ledger.core.corrections.voiding import decide_amend, decide_void
 from ledger.core.dice import FreshDice
 from ledger.core.entry import FORMAT, Actor, Entry, is_imported
-from ledger.core.folding import state_after
-from ledger.core.messages import Command, Event
+from ledger.core.folding import placed_after, state_after
+from ledger.core.messages import Event
 from ledger.core.record import AnySystem, Record
 from ledger.core.refusals import must_fit
 from ledger.core.shared.campaign import CampaignCreated, CampaignForked, read_settings
@@ -38,41 +36,43 @@ class Draft:
     def found(self, actor: Actor, campaign_id: str, sent: Json) -> Entry:
         settings = read_settings(self.system.settings_type, sent.get("settings", {})).as_json()
         created = CampaignCreated(id=campaign_id, name=sent["name"], system=self.system.id, settings=settings)
-        return self._seal(actor, {"type": "create_campaign", **sent}, [created], {"dice": []})
+        return self.take_over(self._sealed(actor, {"type": "create_campaign", **sent}, [created], {"dice": []}))
 
     def fork(self, actor: Actor, campaign_id: str, sent: Json) -> Entry:
         forked = CampaignForked(id=campaign_id, name=sent["name"], parent=self.state.id)
-        return self._seal(actor, {"type": "fork", **sent}, [forked], {"dice": []})
+        return self.take_over(self._sealed(actor, {"type": "fork", **sent}, [forked], {"dice": []}))
 
     def give(self, actor: Actor, sent: Json, batch: int | None = None) -> Entry:
         # Decided from its stored form, whose keys are sorted, so that deciding it again gives events in this order.
-        sent = orjson.loads(canonical(sent))
-        dice = FreshDice(self._random)
-        events = self._decide(actor, self.system.read_command(sent), dice)
-        return self._seal(actor, sent, events, meta_of(dice) | ({"batch": batch} if batch else {}))
+        sent, dice, folded = as_stored(sent), FreshDice(self._random), None
+        command, head = self.system.read_command(sent), self.state.number
+        match command:
+            case Void():
+                events, folded = decide_void(self, head, command)
+            case Amend():
+                events, folded = decide_amend(self, head, command, self._random)
+            case Reroll():
+                events = decide_reroll(self, head, command, dice)
+            case Reveal():
+                events = decide_reveal(self, head, command)
+            case _:
+                events = self.system.decide(self.state, command, dice, owner=owner_for(actor)).events
+        return self.take_over(
+            self._sealed(actor, sent, events, meta_of(dice) | ({"batch": batch} if batch else {})), folded
+        )
 
-    def take_over(self, entry: Entry) -> Entry:
+    def take_over(self, entry: Entry, folded: AnyCampaign | None = None) -> Entry:
         """Adds a sealed entry. Even a new one is folded from its sealed form, as every later reader will fold it."""
         must_fit(entry.session in (None, self.state.position.session_of(entry.type)))
         self.pending.append(entry)
-        self.state = state_after(self, self.state, entry)
+        if folded:
+            self.state = placed_after(entry, folded)
+            self.remember(self.state)
+        else:
+            self.state = state_after(self, self.state, entry)
         return entry
 
-    def _decide(self, actor: Actor, command: Command, dice: FreshDice) -> list[Event]:
-        head = self.state.number
-        match command:
-            case Void():
-                return decide_void(self, head, command)
-            case Amend():
-                return decide_amend(self, head, command, self._random)
-            case Reroll():
-                return decide_reroll(self, head, command, dice)
-            case Reveal():
-                return decide_reveal(self, head, command)
-            case _:
-                return self.system.decide(self.state, command, dice, owner=owner_for(actor)).events
-
-    def _seal(self, actor: Actor, command: Json, events: list[Event], meta: Json) -> Entry:
+    def _sealed(self, actor: Actor, command: Json, events: list[Event], meta: Json) -> Entry:
         position = self.state.position
         body = {
             "format": FORMAT,
@@ -86,7 +86,7 @@ class Draft:
             "events": [event.as_json() for event in events],
             "meta": meta,
         }
-        return self.take_over(Entry.sealed(position.hash, body))
+        return Entry.sealed(position.hash, body)
 
     @property
     def system(self) -> AnySystem:

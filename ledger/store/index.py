@@ -5,14 +5,17 @@ So a read notices a row that was changed, moved or lost, which a checksum on the
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
+from itertools import count, groupby, repeat
 from typing import NamedTuple
 from zlib import crc32
 
 from ledger.store.database import Database
 
 BLOCK = 512
+TEXT = "text"  # every entry has this term, so its values are stored many to a row
+_BETWEEN_TEXTS = "\x1e"  # white space, so no word that is searched for holds it
 _REACH = ""  # no real term: its one seal has, in place of a block, the last entry that is indexed
 
 IndexRow = tuple[str, int, str | None]  # a term, an entry's number and a value
@@ -46,9 +49,7 @@ class EntryIndex:
                 return False
             if not reach:
                 self.drop()  # Rows may have outlived the record of how far they go.
-            rows = [
-                (term, number, value) for number, terms in entries if number > reach for term, value in terms.items()
-            ]
+            rows = _rows_of([entry for entry in entries if entry.number > reach])
             reach = max(reach, entries[-1].number)
             seals = {**_seals_of(rows), (_REACH, reach): _checksum(_REACH, reach)}
             database.query("DELETE FROM index_seals WHERE campaign = ? AND term = ?", key, _REACH)
@@ -79,12 +80,30 @@ class EntryIndex:
         if seals != _seals_of(rows):
             raise IndexDamaged
         reach = _reach_in((block, seal) for term, block, _, seal in found if term == _REACH)
-        return [row for row in rows if after < row[1] <= min(until, reach)], reach
+        until = min(until, reach)
+        return [row for row in _unpacked(rows) if after < row[1] <= until], reach
 
     def drop(self) -> None:
         with self._database.transaction(f"index {self._key}", durable=False):
             for table in ("entry_index", "index_seals"):
                 self._database.query(f"DELETE FROM {table} WHERE campaign = ?", self._key)
+
+
+def _rows_of(entries: Sequence[Indexed]) -> list[IndexRow]:
+    rows = [(term, number, value) for number, terms in entries for term, value in terms.items() if term != TEXT]
+    for _, group in groupby(entries, key=lambda entry: entry.number // BLOCK):
+        block = list(group)
+        texts = ((entry.terms.get(TEXT) or "").replace(_BETWEEN_TEXTS, " ") for entry in block)
+        rows.append((TEXT, block[0].number, _BETWEEN_TEXTS.join(texts)))
+    return rows
+
+
+def _unpacked(rows: Iterable[IndexRow]) -> Iterator[IndexRow]:
+    for row in rows:
+        if row[0] == TEXT:
+            yield from zip(repeat(TEXT), count(row[1]), (row[2] or "").split(_BETWEEN_TEXTS))
+        else:
+            yield row
 
 
 def _reach_in(seals: Iterable[tuple[int, ...]]) -> int:

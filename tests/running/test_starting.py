@@ -13,11 +13,11 @@ from tests.support.postgres import free_port
 from tests.support.server import PROGRAM, Server, environment
 
 
-def fails_to_start(*flags, **variables):
+def fails_to_start(*flags, exit_code=4, **variables):
     """The one line that it says."""
     command = [*PROGRAM, "serve", "--port", "0", *flags]
     ended = subprocess.run(command, env=environment(**variables), capture_output=True, text=True, timeout=90)
-    assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1), ended.stderr
+    assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (exit_code, "", 1), ended.stderr
     return ended.stderr
 
 
@@ -68,9 +68,9 @@ def test_a_bad_setting_gets_one_line(tmp_path):
     db = ("--db", str(tmp_path / "ledger.db"))
     assert "mysql:// is not supported" in fails_to_start("--db", "mysql://127.0.0.1/ledger")
     assert "LEDGER_LOG_LEVEL" in fails_to_start(*db, LEDGER_LOG_LEVEL="loud")
-    assert "LEDGER_RATE_LIMIT" in fails_to_start(*db, LEDGER_RATE_LIMIT="lots")
+    assert "LEDGER_RATE_LIMIT" in fails_to_start(*db, LEDGER_RATE_LIMIT="lots", exit_code=2)
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "already in use" in fails_to_start(*db, "--port", str(taken.getsockname()[1]))
+        assert "already in use" in fails_to_start(*db, "--port", str(taken.getsockname()[1]), exit_code=2)
 
 
 def test_several_processes_can_set_up_one_database_at_once(db):

@@ -33,7 +33,7 @@ def test_any_range_gives_exactly_the_entries_that_match_in_either_order(index):
 
 
 def test_a_lost_row_is_noticed_by_each_read_of_its_term_and_block_and_by_no_other(index, db):
-    sql(db, "DELETE FROM entry_index WHERE term = 'text' AND number = ?", 2 * BLOCK - 1)
+    sql(db, "DELETE FROM entry_index WHERE term = 'text' AND number = ?", BLOCK)
     with pytest.raises(IndexDamaged):
         index.read(["text"], BLOCK, BLOCK + 1)
     assert index.read(["text"], 2 * BLOCK - 1, 2 * BLOCK) == ([("text", 2 * BLOCK, "0 of two")], LAST)

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ledger.core.canonical import as_stored
 from ledger.core.corrections.plays import Outcome, Play, decide_plays, is_reroll, recorded_play
 from ledger.core.entry import Entry
 from ledger.core.folding import placed_after, reach, state_at
@@ -47,6 +48,7 @@ class Stretch:
 
 @dataclass
 class Consequences:
+    state: AnyCampaign  # at the head, with the correction in force
     revisions: dict[int, list[Event]] = field(default_factory=dict)
     conflicts: dict[int, Refusal] = field(default_factory=dict)
 
@@ -80,7 +82,7 @@ def _played_through(
     state = state_at(record, stretch.start - 1, known_at=stretch.head)
     old = _Timeline(record, stretch, stretch.before, state)
     new = _Timeline(record, stretch, stretch.after, state, amended, given_up)
-    found = Consequences()
+    found = Consequences(state)
     for entry in record.entries(stretch.start - 1, stretch.head):
         old.arrive_at(entry)
         new.arrive_at(entry)
@@ -100,7 +102,7 @@ def _played_through(
                 if is_amended or events != (old_events if unrevised else new.events(entry)):
                     found.revisions[entry.number] = events
         old.state = placed_after(entry, record.system.fold(old.state, old_events))
-        new.state = placed_after(entry, new.state)
+        found.state = new.state = placed_after(entry, new.state)
     return found
 
 
@@ -123,8 +125,12 @@ def _settle(entry: Entry, old: "_Timeline", new: "_Timeline", old_events: list[E
             return old_events
     if isinstance(outcome, Refusal):
         raise outcome
-    new.state = new.system.fold(new.state, outcome.events) if entry.corrects else outcome.state
-    return outcome.events
+    # In their stored form, as every later reader will fold them.
+    stored = (
+        old_events if as_recorded else new.system.read_events(as_stored([each.as_json() for each in outcome.events]))
+    )
+    new.state = new.system.fold(new.state, stored)
+    return stored
 
 
 def _same(one: Outcome, other: Outcome) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
 from ledger.core.canonical import Json
 from ledger.core.corrections.plays import Play, creates, is_reroll, meta_of, recorded_play, rolls_in
@@ -16,18 +17,24 @@ from ledger.core.shared.cast import Created
 from ledger.core.shared.corrections import Amend, EntryRestored, EntryRevised, EntryVoided, Void
 from ledger.core.shared.sessions import SESSION_BOUNDS
 from ledger.core.standing import InForce
+from ledger.core.state import AnyCampaign
 
 _PERMANENT = (*FOUNDING_COMMANDS, "reveal")
 
 
-def decide_void(record: Record, head: int, command: Void) -> list[Event]:
+class Corrected(NamedTuple):
+    events: list[Event]
+    state: AnyCampaign  # what they lead to, which would take a third pass over the stretch to fold
+
+
+def decide_void(record: Record, head: int, command: Void) -> Corrected:
     in_batch = list(_batch(record, head, command.batch)) if command.batch else []
     voids = sorted({*command.entries, *in_batch})
     stretch = _checked_stretch(record, head, voids, command.keep, already_void_is_fine=set(in_batch))
-    return _events(record, stretch, voids)
+    return _corrected(record, stretch, voids)
 
 
-def decide_amend(record: Record, head: int, command: Amend, random: Random) -> list[Event]:
+def decide_amend(record: Record, head: int, command: Amend, random: Random) -> Corrected:
     system, target = record.system, existing_entry(record, head, command.entry)
     fields = _read_replacement(system, command.command)
     _check_amendable(system, target, fields)
@@ -41,7 +48,7 @@ def decide_amend(record: Record, head: int, command: Amend, random: Random) -> l
         fields = {**fields, "id": original_id}
     play = recorded_play(system, target, stretch.after)
     dice = FreshDice(random, rolls_in(stretch.after.version(target).meta), play.kept)
-    return _events(record, stretch, voids, play._replace(command=fields, dice=dice))
+    return _corrected(record, stretch, voids, play._replace(command=fields, dice=dice))
 
 
 def existing_entry(record: Record, head: int, number: int) -> Entry:
@@ -50,7 +57,7 @@ def existing_entry(record: Record, head: int, number: int) -> Entry:
     return entry_at(record, number)
 
 
-def _events(record: Record, stretch: Stretch, voids: Sequence[int], amended: Play | None = None) -> list[Event]:
+def _corrected(record: Record, stretch: Stretch, voids: Sequence[int], amended: Play | None = None) -> Corrected:
     found = consequences(record, stretch, amended)
     if amended and amended.number in found.conflicts:
         raise found.conflicts[amended.number]
@@ -64,7 +71,7 @@ def _events(record: Record, stretch: Stretch, voids: Sequence[int], amended: Pla
             assert isinstance(amended.dice, FreshDice)
             revision = revision.but(command=amended.command, meta=meta_of(amended.dice))
         events.append(revision)
-    return events
+    return Corrected(events, found.state)
 
 
 def _checked_stretch(
