@@ -66,7 +66,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except Refusal as refusal:
         _stop(explanation(Output().speaker, refusal), Exit.REFUSED)
     except BadSetting as error:
-        _stop(str(error), Exit.REFUSED)
+        _stop(str(error), Exit.BAD_INPUT)
     except (CannotOpen, Unavailable) as error:
         _stop(f"Cannot use the database: {error}.", Exit.UNAVAILABLE)
     except OSError as error:

@@ -67,7 +67,7 @@ def test_a_postgresql_that_is_missing_or_unreachable_gets_one_line_with_no_passw
 def test_a_bad_setting_gets_one_line(tmp_path):
     db = ("--db", str(tmp_path / "ledger.db"))
     assert "mysql:// is not supported" in fails_to_start("--db", "mysql://127.0.0.1/ledger")
-    assert "LEDGER_LOG_LEVEL" in fails_to_start(*db, LEDGER_LOG_LEVEL="loud")
+    assert "LEDGER_LOG_LEVEL" in fails_to_start(*db, LEDGER_LOG_LEVEL="loud", exit_code=2)
     assert "LEDGER_RATE_LIMIT" in fails_to_start(*db, LEDGER_RATE_LIMIT="lots", exit_code=2)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "already in use" in fails_to_start(*db, "--port", str(taken.getsockname()[1]), exit_code=2)
