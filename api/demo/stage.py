@@ -12,7 +12,7 @@ from ledger.core.state import AnyCampaign
 
 GM = Actor("gm", "gm")
 
-_SEED = 1214
+_SEED = 1216
 _FIRST_NIGHT = datetime(2026, 1, 9, 18, tzinfo=UTC)
 
 
