@@ -29,7 +29,8 @@ def test_a_campaign_moves_from_a_server_to_a_database_and_is_rebuilt_there(gm, r
     found = local("log", "--search", "note 3").out
     sql(db, "UPDATE entry_index SET value = 'spoilt' WHERE term = 'text'")
     assert local.json("rebuild") == {"campaign": gm.id, "entries": 242}
-    assert sql(db, "SELECT count(*) FROM entry_index WHERE term = 'text' AND value != 'spoilt'") == [(242,)]
+    rows = sql(db, "SELECT value FROM entry_index WHERE term = 'text' AND value != 'spoilt'")
+    assert sum(len(texts.split("\x1e")) for (texts,) in rows) == 242
     assert local("log", "--search", "note 3").out == found
     assert local.json("verify") == {"ok": True, "entries": 242, "first_bad": None}
 
@@ -118,6 +119,6 @@ def test_the_manual_names_every_subcommand():
 def test_an_odd_argument_gets_an_answer_and_no_traceback(remote, cli):
     assert "too long" in remote.fails(2, "log", "--search", "x" * 70_000)
     assert "encoding" in remote.fails(2, "log", "--search", "\udcff")
-    assert "home folder" in cli.fails(1, "campaigns", "--db", "~no-such-user/ledger.db")
+    assert "home folder" in cli.fails(2, "campaigns", "--db", "~no-such-user/ledger.db")
     cli("create", "The Ford", "--system", "freeform")
     assert cli.json("backup", "\udcff.db")["file"] == "\udcff.db"
