@@ -13,8 +13,9 @@ FORMAT = 1
 NO_PREVIOUS = "0" * 64
 HASHED_FIELDS = ("format", "number", "recorded_at", "session", "actor", "secret", "salt", "command", "events", "meta")
 CHAIN_FIELDS = ("previous", "digest", "hash")
+FIELDS = HASHED_FIELDS + CHAIN_FIELDS
 CORRECTION_EVENTS = ("entry_voided", "entry_restored", "entry_revised")
-_ALL_FIELDS = itemgetter(*HASHED_FIELDS, *CHAIN_FIELDS)
+_values_of = itemgetter(*FIELDS)
 
 Role = Literal["admin", "gm", "player", "reader"]
 
@@ -46,7 +47,7 @@ class Entry(NamedTuple):
 
     @classmethod
     def read(cls, stored: bytes) -> "Entry":
-        return cls._make((*_ALL_FIELDS(orjson.loads(stored)), stored))
+        return cls._make((*_values_of(orjson.loads(stored)), stored))
 
     @classmethod
     def sealed(cls, previous: str, body: Json) -> "Entry":
@@ -54,7 +55,7 @@ class Entry(NamedTuple):
         return cls.read(canonical({**body, "previous": previous, "digest": digest, "hash": link(previous, digest)}))
 
     def as_json(self) -> Json:
-        return dict(zip((*HASHED_FIELDS, *CHAIN_FIELDS), self, strict=False))
+        return dict(zip(FIELDS, self, strict=False))
 
     @property
     def author(self) -> Actor:
@@ -97,7 +98,7 @@ def link(previous: str, digest: str) -> str:
 
 def fault_in(fields: object, number: int, previous: str) -> str | None:
     """Why these fields are not the entry that comes next in the chain, if they are not."""
-    if not isinstance(fields, dict) or fields.keys() != {*HASHED_FIELDS, *CHAIN_FIELDS}:
+    if not isinstance(fields, dict) or fields.keys() != set(FIELDS):
         return "fields"
     if fields["number"] != number:
         return "number"

@@ -4,7 +4,7 @@ from random import Random
 
 from ledger.core.canonical import canonical
 from ledger.core.draft import Draft
-from ledger.core.entry import CHAIN_FIELDS, HASHED_FIELDS, Entry
+from ledger.core.entry import FIELDS, Entry
 from ledger.core.record import EmptyRecord
 from projections.systems import SYSTEMS
 from tests.support.table import Table
@@ -27,7 +27,5 @@ class Mirror(Table):
                 assert all(fields["recorded_at"] >= last.recorded_at for last in self.entries[-1:]), (
                     "time runs backwards"
                 )
-                self.draft.take_over(
-                    Entry.read(canonical({name: fields[name] for name in HASHED_FIELDS + CHAIN_FIELDS}))
-                )
+                self.draft.take_over(Entry.read(canonical({name: fields[name] for name in FIELDS})))
         return self
