@@ -1,7 +1,6 @@
 """Entries and refusals in words. The ledger stores facts and codes, so any entry can be told in either language."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import orjson
@@ -23,11 +22,13 @@ _MOST_FAULTS = 5
 
 def speaker_for(presentation: Presentation, language: Language, state: AnyCampaign) -> Speaker:
     """It calls characters by their names in this state, or by their ids where it has no such character."""
+    names: dict[str, str] = {}
 
-    @cache
     def name_of(character_id: str) -> str:
-        character = state.roster.find(character_id)
-        return character.name if character else character_id
+        if character_id not in names:
+            character = state.roster.find(character_id)
+            names[character_id] = character.name if character else character_id
+        return names[character_id]
 
     return Speaker(presentation.words, language, name_of)
 

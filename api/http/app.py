@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
@@ -16,6 +17,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from api.http.cross_origin import allow_other_origins
+from api.http.door import operation_id
 from api.http.openapi import document
 from api.http.problems import handle_problems
 from api.http.rate_limit import RateLimit
@@ -46,10 +48,9 @@ from api.web.site import add_pages
 from api.webhooks.dispatch import delivering
 from ledger.store.tokens import hash_of
 
-# Tried in this order, so the busiest come first.
+# FastAPI tries routes in order, and matches those of an included router twice. So these go first, and directly.
+_BUSIEST = (*views.router.routes, *commands.router.routes)
 _ROUTES = (
-    views,
-    commands,
     health,
     systems,
     campaigns,
@@ -68,6 +69,7 @@ _ROUTES = (
 )
 # By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
 _SWITCH_INTERVAL = 0.0005
+_WRITERS = 32
 
 
 def create_app() -> FastAPI:
@@ -78,11 +80,14 @@ def create_app() -> FastAPI:
         description="An event-sourced record for long tabletop role-playing campaigns.",
         redoc_url=None,
         lifespan=_lifespan,
-        generate_unique_id_function=lambda route: route.name,
+        generate_unique_id_function=operation_id,
+        # Its spans and logs would hold addresses and error messages, which can quote a secret.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     handle_problems(app)
     allow_other_origins(app)
     app.add_middleware(Watching)
+    app.router.routes[:0] = _BUSIEST
     for module in _ROUTES:
         app.include_router(module.router)
     add_pages(app)
@@ -94,9 +99,9 @@ def create_app() -> FastAPI:
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     settings = Settings.from_environment()
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    with Service(settings.db) as running:
+    with Service(settings.db) as running, ThreadPoolExecutor(_WRITERS, "writing") as writers:
         admin_hash = hash_of(settings.admin_token) if settings.admin_token else None
-        server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit), settings)
+        server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit), settings, writers)
         _end_with_the_parent()
         _before_shutting_down(server.followers.close)
         async with delivering(running, settings.webhooks_allowed):

@@ -1,8 +1,8 @@
 """The door that every guarded route is behind: the token first, then the rate, and only then the body."""
 
+import re
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Annotated, Any
-from urllib.parse import unquote_to_bytes
 
 import orjson
 from fastapi import APIRouter, Depends, Path, Request, Response
@@ -20,6 +20,7 @@ from ledger.core.state import AnyCampaign
 
 LARGEST_BODY = 2**20
 CAMPAIGN = "/v1/campaigns/{campaign_id}"
+_NUL_IN_A_QUERY = re.compile(rb"\0|%00")
 
 
 class _JsonRequest(Request):
@@ -44,11 +45,15 @@ class GuardedRoute(APIRoute):
 
 
 def guarded_router(prefix: str = "", **options: Any) -> APIRouter:
-    return APIRouter(prefix=prefix, route_class=GuardedRoute, **options)
+    return APIRouter(prefix=prefix, route_class=GuardedRoute, generate_unique_id_function=operation_id, **options)
+
+
+def operation_id(route: APIRoute) -> str:
+    return route.name
 
 
 async def admit(request: Request, secret: str | None) -> None:
-    if "\0" in request.scope["path"] or b"\0" in unquote_to_bytes(request.scope["query_string"]):
+    if "\0" in request.scope["path"] or _NUL_IN_A_QUERY.search(request.scope["query_string"]):
         raise Malformed("nul_in_address")
     server, state, campaign_id = server_of(request), request.state, request.path_params.get("campaign_id")
     quick = None
@@ -60,6 +65,12 @@ async def admit(request: Request, secret: str | None) -> None:
     else:
         caller = await run_in_threadpool(_identify, request, server, secret)
     server.rate_limit.count(caller.token.id if caller.token else "admin")
+
+
+def visit_of(request: Request) -> Visit:
+    """For the busiest routes, where FastAPI would take longer to solve `AsAnyone` than the ledger to answer."""
+    visit: Visit = request.state.visit
+    return visit
 
 
 def head_at_the_door(request: Request) -> AnyCampaign | None:
@@ -118,8 +129,7 @@ async def _admin(request: Request) -> Caller:
 
 
 async def _visit(request: Request, campaign_id: Annotated[str, Path()]) -> Visit:
-    visit: Visit = request.state.visit
-    return visit
+    return visit_of(request)
 
 
 async def _gm_visit(visit: Annotated[Visit, Depends(_visit)]) -> Visit:

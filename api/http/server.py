@@ -1,6 +1,7 @@
 """What one worker keeps between requests."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
@@ -8,6 +9,7 @@ from starlette.requests import HTTPConnection
 
 from api.http.followers import Followers
 from api.http.rate_limit import RateLimit
+from api.http.sheets import RecentSheets
 from api.service.service import Service
 from api.settings import Settings
 
@@ -18,7 +20,9 @@ class Server:
     admin_hash: str | None
     rate_limit: RateLimit
     settings: Settings
+    writers: ThreadPoolExecutor  # apart from the readers' threads, and handed a command in half the time
     followers: Followers = field(default_factory=Followers)
+    sheets: RecentSheets = field(default_factory=RecentSheets)
     _queues: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     def turn_to_write(self, campaign_id: str) -> asyncio.Lock:

@@ -6,7 +6,6 @@ from api.service.visits import Visit, use_case
 from ledger.core.canonical import Json
 from ledger.core.paths import split_path
 from ledger.core.refusals import Malformed
-from ledger.core.state import AnyCampaign
 from projections.changes import changes_between
 from projections.history import FieldChange, field_history
 from projections.indexing import sheet_term
@@ -30,12 +29,6 @@ def sheet(visit: Visit, character_id: str, at: str | None = None) -> Json:
     if character is None:
         raise NotFound("unknown_character", id=character_id)
     return gate.sheet(state, character)
-
-
-def sheet_at_hand(visit: Visit, head: AnyCampaign, character_id: str) -> Json | None:
-    """It reads nothing from the database, so it needs no thread."""
-    character = head.roster.at_hand.get(character_id)
-    return visit.gate(head).sheet(head, character) if character else None
 
 
 @use_case

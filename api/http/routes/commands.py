@@ -1,5 +1,6 @@
 """Giving commands."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -8,9 +9,9 @@ from fastapi import Body, Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from api.http.answers import answer
-from api.http.door import CAMPAIGN, AsAnyone, ThisServer, guarded_router, head_at_the_door
+from api.http.door import CAMPAIGN, guarded_router, head_at_the_door, visit_of
 from api.http.schemas import AnyCommand, Batch, Entries, Entry, Preview, Stub, WriteOptions, command_examples
-from api.http.server import Server
+from api.http.server import server_of
 from api.service.commands import give, preview
 from api.service.deciding import Order
 from api.service.visits import Visit
@@ -34,34 +35,32 @@ Key = Annotated[
 @router.post("/commands", status_code=201, response_model=Entry | Stub, responses=_DRY_RUN)
 async def give_command(
     request: Request,
-    server: ThisServer,
-    visit: AsAnyone,
+    campaign_id: str,
     command: Annotated[AnyCommand, Body(openapi_examples=_EXAMPLES)],
     options: Options,
     key: Key = None,
 ) -> Response:
     """One accepted command is one entry, which is on disk before it is answered."""
-    order = _order(request, [command], False, options, key)
+    visit, order = visit_of(request), _order(request, [command], False, options, key)
     if options.dry_run:
         return answer(await run_in_threadpool(preview, visit, order))
-    [entry] = await write(server, visit, order)
-    return answer(entry, 201, Location=f"/v1/campaigns/{visit.campaign.id}/entries/{entry['number']}")
+    [entry] = await _write(request, visit, order)
+    return answer(entry, 201, Location=f"/v1/campaigns/{campaign_id}/entries/{entry['number']}")
 
 
 @router.post("/commands/batch", status_code=201, response_model=Entries, responses=_DRY_RUN)
-async def give_batch(
-    request: Request, server: ThisServer, visit: AsAnyone, batch: Batch, options: Options, key: Key = None
-) -> Response:
+async def give_batch(request: Request, campaign_id: str, batch: Batch, options: Options, key: Key = None) -> Response:
     """All of the commands are stored, or none. A refusal gives the `index` of its command."""
-    order = _order(request, batch.commands, True, options, key)
+    visit, order = visit_of(request), _order(request, batch.commands, True, options, key)
     if options.dry_run:
         return answer(await run_in_threadpool(preview, visit, order))
-    return answer({"entries": await write(server, visit, order)}, 201)
+    return answer({"entries": await _write(request, visit, order)}, 201)
 
 
-async def write(server: Server, visit: Visit, order: Order) -> list[Json]:
+async def _write(request: Request, visit: Visit, order: Order) -> list[Json]:
+    server = server_of(request)
     async with server.turn_to_write(visit.campaign.id):
-        entries = await run_in_threadpool(give, visit, order)
+        entries = await asyncio.get_running_loop().run_in_executor(server.writers, give, visit, order)
     server.followers.poke(visit.campaign.id)
     return entries
 

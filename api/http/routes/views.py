@@ -6,8 +6,9 @@ from fastapi import Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from api.http.answers import view
-from api.http.door import CAMPAIGN, AsAnyone, guarded_router, head_at_the_door
+from api.http.door import CAMPAIGN, AsAnyone, guarded_router, head_at_the_door, visit_of
 from api.http.schemas import AnySheet, Diff, History, Sheets, view_of_any_system
+from api.http.server import server_of
 from api.service import views
 from ledger.core import limits
 
@@ -18,9 +19,9 @@ At = Annotated[str | None, Query(max_length=64, description=f"{_A_POINT} The vie
 
 
 @router.get("/characters/{character_id}", response_model=AnySheet)
-async def get_character(request: Request, visit: AsAnyone, character_id: str, at: At = None) -> Response:
-    head = head_at_the_door(request) if at is None else None
-    sheet = views.sheet_at_hand(visit, head, character_id) if head else None
+async def get_character(request: Request, campaign_id: str, character_id: str, at: At = None) -> Response:
+    visit, head = visit_of(request), head_at_the_door(request) if at is None else None
+    sheet = server_of(request).sheets.at_hand(visit, head, character_id) if head else None
     return view(request, sheet or await run_in_threadpool(views.sheet, visit, character_id, at))
 
 
