@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ledger.core.entry import CORRECTION_EVENTS, Entry
 from ledger.core.record import Record
+from ledger.core.shared.sessions import SESSION_BOUNDS
 from ledger.core.standing import InForce
 from ledger.core.state import AnyCampaign, Campaign
 
@@ -22,11 +23,15 @@ def state_at(record: Record, number: int, known_at: int | None = None) -> AnyCam
     in_force, system = InForce(corrections), record.system
     floors = _floors(corrections)
     for entry in record.entries(state.number, number):
-        state = placed_after(entry, system.fold_stored(state, in_force.events(entry)))
+        changes, is_checkpoint = system.read_changes(in_force.events(entry)), deserves_checkpoint(entry)
+        # Most entries only move the position on, which no evolver reads, and the next one does that too.
+        if not (changes or is_checkpoint or entry.number == number or entry.type in SESSION_BOUNDS):
+            continue
+        state = placed_after(entry, system.fold(state, changes))
         while floors and floors[-1][0] <= entry.number:
             floors.pop()
         # With no correction reaching over it, this is also the state as it was known at this entry.
-        if deserves_checkpoint(entry) and not (floors and floors[-1][1] <= entry.number):
+        if is_checkpoint and not (floors and floors[-1][1] <= entry.number):
             record.remember(state)
     return state
 
@@ -35,7 +40,7 @@ def state_after(record: Record, state: AnyCampaign, entry: Entry) -> AnyCampaign
     """One step on from the state before this entry."""
     if entry.corrects:
         return state_at(record, entry.number)
-    state = placed_after(entry, record.system.fold_stored(state, entry.events))
+    state = placed_after(entry, record.system.fold(state, record.system.read_changes(entry.events)))
     if deserves_checkpoint(entry):
         record.remember(state)
     return state

@@ -7,7 +7,7 @@ from ledger.core.shelf import Shelf
 
 C = TypeVar("C", bound=BaseCharacter)
 
-_WORTH_SHELVING = 8
+_WORTH_SHELVING = 16
 
 
 class Roster(NamedTuple, Generic[C]):

@@ -51,10 +51,10 @@ class System(Registry, Generic[C, W, S]):
             state = self.evolvers[event.type](state, event)
         return state
 
-    def fold_stored(self, state: Campaign[C, W, S], events: Iterable[Json]) -> Campaign[C, W, S]:
-        """Most events are rolls, which change nothing and so need not be parsed."""
+    def read_changes(self, events: Iterable[Json]) -> list[Event]:
+        """Just the events that change the state. Most are rolls, which do not, and so need not be parsed."""
         changing = [event for event in events if self.evolvers.get(event["type"]) is not unchanged]
-        return self.fold(state, self.read_events(changing)) if changing else state
+        return self.read_events(changing) if changing else []
 
     def read_command(self, fields: Json, *within: str) -> Command:
         command_type = fields.get("type")

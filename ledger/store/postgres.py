@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import psycopg
 from eventsourcing.persistence import AggregateRecorder, IntegrityError, PersistenceError, StoredEvent
@@ -102,6 +102,12 @@ class _ConnectionLost(Unavailable):
     pass
 
 
+class _Cursor(psycopg.Cursor[Any]):
+    def execute(self, query: Any, params: Any = None, *, prepare: bool | None = None, **_: Any) -> Self:
+        """The library prepares its reads. As text, each byte of an entry would come as two hex digits."""
+        return super().execute(query, params, prepare=prepare, binary=prepare)
+
+
 class _Datastore(PostgresDatastore):
     """Its errors are not the library's, whose retries would take minutes, and could store a command twice."""
 
@@ -114,7 +120,8 @@ class _Datastore(PostgresDatastore):
             schema=schema,
             originator_id_type="text",
         )
-        self.pool.kwargs = {**settings, "row_factory": dict_row}  # the library takes no URL, and so no `sslmode`
+        # The library takes no URL, and so no `sslmode`.
+        self.pool.kwargs = {**settings, "row_factory": dict_row, "cursor_factory": _Cursor}
         self.pool.reconnect_timeout = _WAIT_FOR_A_CONNECTION  # its back-off would outlast an outage
         self.database, self._down_until = database, 0.0
 
