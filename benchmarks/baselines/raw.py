@@ -1,4 +1,4 @@
-"""The bare driver, storing the same bytes. Nothing durable can be faster."""
+"""The bare driver, storing or reading the same bytes. Nothing durable can be faster."""
 
 import sqlite3
 from typing import Any
@@ -21,6 +21,11 @@ class Raw:
 
     def append(self, stream: str, number: int, content: bytes) -> None:
         self._connection.execute(f"INSERT INTO raw VALUES ({', '.join([self._mark] * 3)})", (stream, number, content))
+
+    def read(self, stream: str, number: int) -> bytes:
+        sql = f"SELECT content FROM raw WHERE stream = {self._mark} AND number = {self._mark}"
+        content: bytes = self._connection.execute(sql, (stream, number)).fetchone()[0]
+        return content
 
     def close(self) -> None:
         self._connection.close()
