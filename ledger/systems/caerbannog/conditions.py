@@ -220,25 +220,3 @@ def settle_load(game: Game, character_id: str) -> None:
 
 def _variants_held(character: Character, conditions: Iterable[Condition]) -> list[Condition]:
     return [held for condition in conditions if (held := character.variant_held(condition))]
-
-
-def disadvantages_from_conditions(character: Character, skill: str) -> int:
-    burdens = ("encumbered", "overloaded") if skill == "dodge" else ("overloaded",) if skill == "block" else ()
-    count = sum(burden in character.conditions for burden in burdens)
-    for cause in character.causes:
-        if cause.effect and skill in PRESETS[cause.effect].disadvantages:
-            count += FAMILY_OF[cause.condition] is FAMILY_OF[PRESETS[cause.effect].conditions[0]]
-    return count
-
-
-def require_awake(game: Game, character: Character) -> None:
-    """The dying are awake for their one last test."""
-    if character.status not in ("active", "dying"):
-        game.object_to("not_active", character=character.id, status=character.status)
-
-
-def require_action(game: Game, character: Character) -> None:
-    """For an attack, a manoeuvre, help or first aid."""
-    require_awake(game, character)
-    if held := character.variant_held("dazed"):
-        game.object_to("no_action", character=character.id, condition=held)

@@ -129,7 +129,7 @@ def create_character(game: Game, command: CreateCharacter) -> None:
     )
 
 
-def points_spent(command: CreateCharacter) -> dict[Budget, int]:
+def _points_spent(command: CreateCharacter) -> dict[Budget, int]:
     raised = {pool: max(0, maximum - STARTING_HEALTH[pool]) for pool, maximum in command.health.items()}
     return {
         "skills": sum(level for _, level in _levels(command)),
@@ -159,7 +159,7 @@ def _check_levels(game: Game, command: CreateCharacter) -> None:
 
 
 def _check_budgets(game: Game, command: CreateCharacter) -> None:
-    for budget, spent in points_spent(command).items():
+    for budget, spent in _points_spent(command).items():
         allowed = BUDGETS[budget] + command.grants.get(budget, 0)
         if spent > allowed:
             game.object_to("over_budget", budget=budget, spent=spent, allowed=allowed)

@@ -10,7 +10,8 @@ from ledger.core.refusals import Refusal, must_fit
 from ledger.systems.caerbannog.character import KIND_OF, POOL_OF, Character, Crisis, CrisisName
 from ledger.systems.caerbannog.damage import CharacterDied
 from ledger.systems.caerbannog.healing import CrisisEnded, restore
-from ledger.systems.caerbannog.skill_tests import Attempt, roll_test
+from ledger.systems.caerbannog.rolling import Attempt
+from ledger.systems.caerbannog.skill_tests import roll_test
 from ledger.systems.caerbannog.skills import AVERAGE_DEFENCE
 from ledger.systems.caerbannog.state import Game, rules
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.core.fields import Amount, CharacterId, Count
 from ledger.core.messages import Command, Event
 from ledger.core.refusals import Refusal
-from ledger.systems.caerbannog.conditions import require_awake
+from ledger.systems.caerbannog.acting import require_awake
 from ledger.systems.caerbannog.damage import deal_damage
 from ledger.systems.caerbannog.derived import speed
 from ledger.systems.caerbannog.scoring import Edge

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ledger.core.dice import Drop
+from ledger.systems.caerbannog.afflictions import FAMILY_OF, PRESETS
 from ledger.systems.caerbannog.character import Character
-from ledger.systems.caerbannog.conditions import disadvantages_from_conditions
 from ledger.systems.caerbannog.skills import CATEGORY_OF, KIND_OF_DEFENCE
 
 Critical = Literal["success", "failure"]
@@ -38,8 +38,17 @@ def with_the_sheet(character: Character, skill: str, edge: Edge) -> Edge:
     guarded = skill in KIND_OF_DEFENCE and character.stance.full_defence is not None
     saddled = mounted and skill == "dodge" and character.has_on("armour", "riding")
     jousting = mounted and CATEGORY_OF.get(skill) == "combat" and character.has_on("armour", "tournament")
-    hindered = disadvantages_from_conditions(character, skill) + character.injuries_to(skill, "heavy")
+    hindered = _disadvantages_from_conditions(character, skill) + character.injuries_to(skill, "heavy")
     return edge.plus(guarded + saddled - hindered, character.bonus(skill) + jousting)
+
+
+def _disadvantages_from_conditions(character: Character, skill: str) -> int:
+    burdens = ("encumbered", "overloaded") if skill == "dodge" else ("overloaded",) if skill == "block" else ()
+    count = sum(burden in character.conditions for burden in burdens)
+    for cause in character.causes:
+        if cause.effect and skill in PRESETS[cause.effect].disadvantages:
+            count += FAMILY_OF[cause.condition] is FAMILY_OF[PRESETS[cause.effect].conditions[0]]
+    return count
 
 
 def kept_and_dropped(faces: Sequence[int], drop: Drop | None) -> tuple[list[int], int | None]:

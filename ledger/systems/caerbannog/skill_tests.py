@@ -1,58 +1,32 @@
-"""Tests: two dice and a bonus, halved."""
+"""Tests: who may make one, what it costs, and what follows from it."""
 
 from typing import Literal, NamedTuple
 
-from pydantic import Field
-
-from ledger.core.dice import Drop, Roll, Source, Throw
-from ledger.core.fields import CharacterId, Count, Faces, Modifier
-from ledger.core.messages import Command, Event, Input, Part
+from ledger.core.fields import CharacterId, Modifier
+from ledger.core.messages import Command, Event
 from ledger.core.refusals import Refusal, must_fit
+from ledger.systems.caerbannog.acting import require_action
 from ledger.systems.caerbannog.character import Character, Perk
-from ledger.systems.caerbannog.conditions import require_action
 from ledger.systems.caerbannog.damage import CharacterDied
 from ledger.systems.caerbannog.resources import MomentumGained, ResourceSpent, price_of
+from ledger.systems.caerbannog.rolling import (
+    Attempt,
+    TestRolled,
+    throw_dice,
+)
 from ledger.systems.caerbannog.scoring import (
     NO_EDGE,
-    PERK_DIE,
     SCAR_DIE,
-    Critical,
     Edge,
-    critical_of,
     kept_and_dropped,
-    spare_beats_the_mean,
     with_the_sheet,
 )
-from ledger.systems.caerbannog.skills import DIE_OF_LEVEL, KIND_OF_DEFENCE, PROFESSIONS, Testable
+from ledger.systems.caerbannog.skills import KIND_OF_DEFENCE, PROFESSIONS, Testable
 from ledger.systems.caerbannog.state import Game, rules
 
 TYPICAL_DIFFICULTY = 4
 # The purposes that dice are recorded under.
 FIRST_TEST, SECOND_TEST = "test", "opposing_test"
-
-
-@rules.fact
-class TestRolled(Event):
-    """`dice` has a dropped die too. `bonus` is all that was added before halving, apart from dice."""
-
-    type: Literal["caerbannog.test_rolled"] = "caerbannog.test_rolled"
-    character: CharacterId
-    skill: str
-    sides: int
-    dice: tuple[int, ...]
-    drop: Drop | None
-    source: Source
-    bonus: int
-    critical: Critical | None
-    critical_die: int | None
-    perk_die: int | None
-    scar_die: int | None = None
-    extra_successes: int = 0
-    momentum: int
-    helper: CharacterId | None
-    successes: int
-    difficulty: int | None
-    passed: bool | None
 
 
 @rules.fact
@@ -106,24 +80,6 @@ class Score(NamedTuple):
     @property
     def fumbled(self) -> bool:
         return self.rolled is not None and self.rolled.critical == "failure"
-
-
-class TableDice(Input):
-    dice: Faces | None = Field(None, description="The table's faces: two, or three with an advantage or disadvantage.")
-    critical_die: Modifier | None = Field(None, description="The extra die of a critical success.")
-    scar_die: Modifier | None = Field(None, description="The d6 that a scar on this skill subtracts.")
-    perk_die: Modifier | None = None
-
-
-class Attempt(Part, TableDice):
-    """A Test whose skill the rule chooses."""
-
-    advantages: Count = Field(0, description="The situation's. The ledger adds the sheet's.")
-    disadvantages: Count = 0
-    bonus: Modifier = Field(0, description="The situation's, added before halving.")
-    momentum: Count = Field(0, description="Points to spend, each for one success.")
-    perk: Literal["d6", "d10"] | None = None
-    helper: CharacterId | None = None
 
 
 class Test(Attempt):
@@ -194,10 +150,10 @@ def roll_test(
     character = game.living(test.character)
     if character.opponent and skill in KIND_OF_DEFENCE:
         return fixed_score(game, test, skill, f"{KIND_OF_DEFENCE[skill]}_defence", difficulty)
-    check_test(game, character, test, skill)
+    _check_test(game, character, test, skill)
     momentum_cost = price_of(character, "momentum", test.momentum) if test.momentum else 0
     edge = edge.plus(test.advantages + bool(test.helper) - test.disadvantages, test.bonus)
-    rolled = _roll(game, test, skill, with_the_sheet(character, skill, edge), purpose)
+    rolled = throw_dice(game, test, skill, with_the_sheet(character, skill, edge), purpose)
     passed = None if difficulty is None else rolled.successes >= difficulty
     game.emit(rolled := rolled.but(difficulty=difficulty, passed=passed))
     if rolled.momentum:
@@ -228,7 +184,7 @@ def check_skill(character: Character, skill: str, perk: str | None, momentum: in
         raise Refusal("injury_bars_momentum", character=character.id, skill=skill)
 
 
-def check_test(game: Game, character: Character, test: Attempt, skill: str) -> None:
+def _check_test(game: Game, character: Character, test: Attempt, skill: str) -> None:
     check_skill(character, skill, test.perk, test.momentum)
     if test.helper:
         helper, level = game.living(test.helper), character.level(skill)
@@ -237,39 +193,6 @@ def check_test(game: Game, character: Character, test: Attempt, skill: str) -> N
         if helper.level(skill) < level:
             raise Refusal("helper_too_weak", character=helper.id, skill=skill, level=helper.level(skill), needed=level)
         require_action(game, helper)
-
-
-def _roll(game: Game, test: Attempt, skill: str, edge: Edge, purpose: str) -> TestRolled:
-    character = game.state.character(test.character)
-    sides = DIE_OF_LEVEL[character.level(skill)]
-    roll = _take(game, test, Throw(purpose, sides, 3 if edge.drop else 2, edge.drop, character.id, test.dice))
-    assert roll is not None
-    kept, dropped = kept_and_dropped(roll.faces, roll.drop)
-    scar_die = _extra_die(game, test, roll, "scar_die", SCAR_DIE) if skill in character.scars else None
-    critical = critical_of(kept, int(roll.sides), scar_die)
-    failed = critical == "failure"
-    critical_die = _critical_die(game, test, roll, dropped) if critical == "success" else None
-    perk_die = _extra_die(game, test, roll, "perk_die", PERK_DIE[test.perk]) if test.perk and not failed else None
-    total = sum(kept) + edge.bonus + (critical_die or 0) + (perk_die or 0) - (scar_die or 0)
-    return TestRolled(
-        character=character.id,
-        skill=skill,
-        sides=int(roll.sides),
-        dice=roll.faces,
-        drop=roll.drop,
-        source=roll.source,
-        bonus=edge.bonus,
-        critical=critical,
-        critical_die=critical_die,
-        perk_die=perk_die,
-        scar_die=scar_die,
-        extra_successes=0 if failed else edge.successes,
-        momentum=0 if failed else test.momentum,
-        helper=test.helper,
-        successes=0 if failed else total // 2 + test.momentum + edge.successes,
-        difficulty=None,
-        passed=None,
-    )
 
 
 def _after_the_roll(game: Game, character: Character, rolled: TestRolled) -> None:
@@ -282,35 +205,3 @@ def _after_the_roll(game: Game, character: Character, rolled: TestRolled) -> Non
         kept, _ = kept_and_dropped(rolled.dice, rolled.drop)
         if highest := kept.count(rolled.sides) + (rolled.scar_die == SCAR_DIE):
             game.emit(MomentumGained(character=character.id, amount=highest))
-
-
-def _critical_die(game: Game, test: Attempt, roll: Roll, dropped: int | None) -> int | None:
-    """With an advantage the dropped die may serve: always at the table, and for the server when it beats the mean."""
-    sides = int(roll.sides)
-    spare = dropped if roll.drop == "lowest" else None
-    serves = spare is not None and (roll.source == "table" or spare_beats_the_mean(spare, sides))
-    return _extra_die(game, test, roll, "critical_die", sides, optional=serves) or spare
-
-
-def _extra_die(game: Game, test: Attempt, roll: Roll, field: str, sides: int, optional: bool = False) -> int | None:
-    face = getattr(test, field)
-    throw = Throw(
-        f"{roll.purpose}.{field}",
-        sides,
-        by=test.character,
-        given=None if face is None else [face],
-        field=field,
-        at_table=test.dice is not None,
-        optional=optional,
-    )
-    extra = _take(game, test, throw)
-    return extra.faces[0] if extra else None
-
-
-def _take(game: Game, test: Attempt, throw: Throw) -> Roll | None:
-    """The dice of a dying character count as their maximum. They are not recorded as rolled, since luck had no say."""
-    if not game.state.character(test.character).dying:
-        return game.dice.take(throw)
-    faces = (int(throw.sides),) * throw.number
-    source: Source = "server" if test.dice is None else "table"
-    return Roll(purpose=throw.purpose, sides=throw.sides, faces=faces, source=source, drop=throw.drop)

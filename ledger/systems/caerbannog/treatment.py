@@ -5,9 +5,10 @@ from typing import Literal
 from ledger.core.fields import CharacterId
 from ledger.core.messages import Command, Event
 from ledger.core.refusals import Refusal, must_fit
+from ledger.systems.caerbannog.acting import require_action, require_awake
 from ledger.systems.caerbannog.afflictions import FAMILY_OF, LASTING_HARM, Affliction, Condition
 from ledger.systems.caerbannog.character import Character
-from ledger.systems.caerbannog.conditions import ease, held_as, require_action, require_awake, settle_load
+from ledger.systems.caerbannog.conditions import ease, held_as, settle_load
 from ledger.systems.caerbannog.healing import require_vitality, restore
 from ledger.systems.caerbannog.skill_tests import TestWithDefault, roll_test
 from ledger.systems.caerbannog.skills import AVERAGE_DEFENCE, DEFENCES_OF

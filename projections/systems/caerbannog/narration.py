@@ -13,8 +13,9 @@ from ledger.systems.caerbannog.equipment.inventory import ItemEquipped, ItemGain
 from ledger.systems.caerbannog.hazards import WentWithoutAir
 from ledger.systems.caerbannog.healing import CrisisEnded, Healed
 from ledger.systems.caerbannog.progress import ProgressAwarded
+from ledger.systems.caerbannog.rolling import TestRolled
 from ledger.systems.caerbannog.scoring import kept_and_dropped
-from ledger.systems.caerbannog.skill_tests import FixedScoreUsed, OpposedTestSettled, TestRolled
+from ledger.systems.caerbannog.skill_tests import FixedScoreUsed, OpposedTestSettled
 from projections.presentation import Narrators
 from projections.words import Speaker, added_up
 

@@ -10,9 +10,10 @@ from ledger.core.refusals import Refusal, must_fit
 from ledger.systems.caerbannog.challenges.rounds import ComplicationTokenGained, TestRecounted
 from ledger.systems.caerbannog.challenges.starting import require_participant, running_challenge, with_challenge
 from ledger.systems.caerbannog.challenges.tokens import Card, change_length, refuse_unused, tokens_for
+from ledger.systems.caerbannog.rolling import Attempt, TableDice
 from ledger.systems.caerbannog.scene import Challenge, CountedTest, Trap
 from ledger.systems.caerbannog.scoring import Edge
-from ledger.systems.caerbannog.skill_tests import Attempt, TableDice, roll_test
+from ledger.systems.caerbannog.skill_tests import roll_test
 from ledger.systems.caerbannog.skills import Category
 from ledger.systems.caerbannog.state import Game, State, rules
 

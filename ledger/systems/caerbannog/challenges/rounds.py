@@ -7,8 +7,8 @@ from pydantic import Field
 from ledger.core.fields import Modifier
 from ledger.core.messages import Command, Event
 from ledger.core.refusals import must_fit
+from ledger.systems.caerbannog.acting import require_awake
 from ledger.systems.caerbannog.challenges.starting import require_participant, running_challenge, with_challenge
-from ledger.systems.caerbannog.conditions import require_awake
 from ledger.systems.caerbannog.damage import deal_damage
 from ledger.systems.caerbannog.scene import Challenge, CountedTest
 from ledger.systems.caerbannog.scoring import Edge

@@ -4,14 +4,15 @@ from typing import Literal
 
 from pydantic import Field
 
-from ledger.core.fields import CharacterId, Slug
-from ledger.core.messages import Command, Event
+from ledger.core.fields import CharacterId
+from ledger.core.messages import Event
 from ledger.core.refusals import Refusal
+from ledger.systems.caerbannog.acting import require_action
 from ledger.systems.caerbannog.character import Character
-from ledger.systems.caerbannog.combat.stances import HidingEnded, TargetWatched, assist, use_reaction
+from ledger.systems.caerbannog.combat.clashes import Clash, after_the_clash, sides_of, watched_by_observer
+from ledger.systems.caerbannog.combat.stances import TargetWatched, use_reaction
 from ledger.systems.caerbannog.combat.turns import combatant
 from ledger.systems.caerbannog.combat.weapons import Wielded, misfire, wield
-from ledger.systems.caerbannog.conditions import require_action
 from ledger.systems.caerbannog.damage import deal_damage
 from ledger.systems.caerbannog.equipment.inventory import remove_item
 from ledger.systems.caerbannog.equipment.wear import wear_down
@@ -42,18 +43,6 @@ class AttackSettled(Event):
     weapon: str | None
     armour_held: bool
     margin: int
-
-
-class Clash(Command):
-    """What an attack and a manoeuvre share."""
-
-    attacker: TestWithDefault
-    defender: TestWithDefault
-    weapon: Slug | None = Field(None, description="The id of one of the attacker's items.")
-    observer: CharacterId | None = Field(None, description="An ally who observes the target, for a ranged attack.")
-
-    def acts_for(self) -> tuple[str, ...]:
-        return (self.attacker.character,)
 
 
 class Defender(TestWithDefault):
@@ -117,27 +106,6 @@ def attack(game: Game, command: Attack) -> None:
     after_the_clash(game, attacker)
     if weapon:
         misfire(game, attacker.id, weapon, blow)
-
-
-def sides_of(game: Game, command: Clash) -> tuple[Character, Character]:
-    if command.attacker.character == command.defender.character:
-        raise Refusal("opposes_self", id=command.attacker.character)
-    return game.living(command.attacker.character), game.living(command.defender.character)
-
-
-def watched_by_observer(game: Game, command: Clash, ranged: bool) -> Edge:
-    """What an observer does to the defence."""
-    if not command.observer:
-        return Edge()
-    if not ranged:
-        raise Refusal("option_does_not_apply", field="observer")
-    assist(game, command.observer, "observing", *sides_of(game, command))
-    return Edge(advantage=-1)
-
-
-def after_the_clash(game: Game, attacker: Character) -> None:
-    if attacker.hidden:
-        game.emit(HidingEnded(character=attacker.id))
 
 
 def _kind_and_defence(game: Game, command: Attack, skill: str) -> tuple[Kind, str]:

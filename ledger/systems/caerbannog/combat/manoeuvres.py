@@ -8,12 +8,13 @@ from ledger.core.dice import Throw
 from ledger.core.fields import CharacterId, Modifier, Slug
 from ledger.core.messages import Event
 from ledger.core.refusals import Refusal
+from ledger.systems.caerbannog.acting import require_action
 from ledger.systems.caerbannog.afflictions import Condition
 from ledger.systems.caerbannog.character import Cause, Character
-from ledger.systems.caerbannog.combat.attacks import Clash, after_the_clash, sides_of, watched_by_observer
+from ledger.systems.caerbannog.combat.clashes import Clash, after_the_clash, sides_of, watched_by_observer
 from ledger.systems.caerbannog.combat.stances import PostureChanged, assist
 from ledger.systems.caerbannog.combat.weapons import Wielded, misfire, usual_skill, wield
-from ledger.systems.caerbannog.conditions import afflict, require_action
+from ledger.systems.caerbannog.conditions import afflict
 from ledger.systems.caerbannog.equipment.inventory import ItemEquipped, held_item
 from ledger.systems.caerbannog.equipment.wear import ItemDented, wear_down
 from ledger.systems.caerbannog.scoring import Edge

@@ -7,9 +7,9 @@ from pydantic import Field
 from ledger.core.fields import CharacterId
 from ledger.core.messages import Command, Event
 from ledger.core.refusals import Refusal
+from ledger.systems.caerbannog.acting import require_action, require_awake
 from ledger.systems.caerbannog.character import Character, Posture
 from ledger.systems.caerbannog.combat.turns import combatant, running_combat
-from ledger.systems.caerbannog.conditions import require_action, require_awake
 from ledger.systems.caerbannog.resources import MomentumGained
 from ledger.systems.caerbannog.skill_tests import TestWithDefault, roll_test
 from ledger.systems.caerbannog.state import Game, rules

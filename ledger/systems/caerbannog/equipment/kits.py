@@ -9,8 +9,9 @@ from ledger.core.fields import CharacterId, Few
 from ledger.core.messages import Command, Event
 from ledger.systems.caerbannog.character import Character
 from ledger.systems.caerbannog.derived import Lifestyle, lifestyle
-from ledger.systems.caerbannog.equipment.catalogue import ITEMS, Order, made_to, price_of_one
+from ledger.systems.caerbannog.equipment.catalogue import ITEMS, price_of_one
 from ledger.systems.caerbannog.equipment.inventory import add_item, put_on
+from ledger.systems.caerbannog.equipment.orders import Order, made_to
 from ledger.systems.caerbannog.equipment.purse import as_money, receive
 from ledger.systems.caerbannog.gear import Item
 from ledger.systems.caerbannog.state import Game, rules

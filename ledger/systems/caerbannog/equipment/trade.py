@@ -8,8 +8,9 @@ from pydantic import Field, model_validator
 from ledger.core.fields import Amount, CharacterId, Slug
 from ledger.core.messages import Command, Event
 from ledger.core.refusals import Refusal
-from ledger.systems.caerbannog.equipment.catalogue import SERVICES, Order, made_to, price_of_one
+from ledger.systems.caerbannog.equipment.catalogue import SERVICES, price_of_one
 from ledger.systems.caerbannog.equipment.inventory import AboutAnItem, add_item, put_on, remove_item
+from ledger.systems.caerbannog.equipment.orders import Order, made_to
 from ledger.systems.caerbannog.equipment.purse import charge, receive
 from ledger.systems.caerbannog.gear import Magic, Money
 from ledger.systems.caerbannog.resources import ResourceSpent, price_of

@@ -8,10 +8,11 @@ from pydantic import Field
 from ledger.core.fields import CharacterId, Modifier
 from ledger.core.messages import Command, Event
 from ledger.core.refusals import Refusal
+from ledger.systems.caerbannog.acting import require_awake
 from ledger.systems.caerbannog.character import Character
-from ledger.systems.caerbannog.conditions import require_awake, settle_load
-from ledger.systems.caerbannog.equipment.catalogue import Order, made_to
+from ledger.systems.caerbannog.conditions import settle_load
 from ledger.systems.caerbannog.equipment.inventory import AboutAnItem, add_item, check_room, held_item, with_item
+from ledger.systems.caerbannog.equipment.orders import Order, made_to
 from ledger.systems.caerbannog.equipment.purse import charge
 from ledger.systems.caerbannog.gear import QUALITIES, Item, Money, Quality
 from ledger.systems.caerbannog.scoring import Edge

@@ -1,0 +1,45 @@
+"""What an attack and a manoeuvre share: two sides, an observer's help, and the end of hiding."""
+
+from pydantic import Field
+
+from ledger.core.fields import CharacterId, Slug
+from ledger.core.messages import Command
+from ledger.core.refusals import Refusal
+from ledger.systems.caerbannog.character import Character
+from ledger.systems.caerbannog.combat.stances import HidingEnded, assist
+from ledger.systems.caerbannog.scoring import Edge
+from ledger.systems.caerbannog.skill_tests import TestWithDefault
+from ledger.systems.caerbannog.state import Game
+
+
+class Clash(Command):
+    """What an attack and a manoeuvre share."""
+
+    attacker: TestWithDefault
+    defender: TestWithDefault
+    weapon: Slug | None = Field(None, description="The id of one of the attacker's items.")
+    observer: CharacterId | None = Field(None, description="An ally who observes the target, for a ranged attack.")
+
+    def acts_for(self) -> tuple[str, ...]:
+        return (self.attacker.character,)
+
+
+def sides_of(game: Game, command: Clash) -> tuple[Character, Character]:
+    if command.attacker.character == command.defender.character:
+        raise Refusal("opposes_self", id=command.attacker.character)
+    return game.living(command.attacker.character), game.living(command.defender.character)
+
+
+def watched_by_observer(game: Game, command: Clash, ranged: bool) -> Edge:
+    """What an observer does to the defence."""
+    if not command.observer:
+        return Edge()
+    if not ranged:
+        raise Refusal("option_does_not_apply", field="observer")
+    assist(game, command.observer, "observing", *sides_of(game, command))
+    return Edge(advantage=-1)
+
+
+def after_the_clash(game: Game, attacker: Character) -> None:
+    if attacker.hidden:
+        game.emit(HidingEnded(character=attacker.id))
