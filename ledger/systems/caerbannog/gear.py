@@ -39,6 +39,10 @@ class Design(Model):
     proficiency: Proficiency = 0
     improvised: bool = False
 
+    @property
+    def is_armour_or_shield(self) -> bool:
+        return self.kind in ("armour", "shield")
+
 
 class Item(Model):
     base: str | None = None  # its id in the catalogue, unless it is the table's own

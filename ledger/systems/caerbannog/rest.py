@@ -159,7 +159,7 @@ def rest(game: Game, command: Rest) -> None:
 
 def _check_rest(game: Game, command: Rest, resting: list[str]) -> None:
     world = game.state.world
-    if world.combat or (world.challenge and not world.challenge.outcome):
+    if world.combat or world.in_challenge:
         raise Refusal("rest_in_combat" if world.combat else "rest_in_challenge")
     for member in game.state.party():
         if member.in_crisis:
@@ -194,14 +194,9 @@ def _recover(game: Game, character_id: str, asked: Split | None) -> None:
     if asked is not None:
         restore_as_asked(game, character_id, asked)
     else:
+        free = game.state.settings.rest_healing == "full"
         for pool in POOL_OF.values():
-            restore(
-                game,
-                character_id,
-                pool,
-                character.health[pool].missing,
-                free=game.state.settings.rest_healing == "full",
-            )
+            restore(game, character_id, pool, character.health[pool].missing, free=free)
     end_effect(game, character_id, "fatigued")
     for condition in _tested_at_a_rest(game.state.character(character_id)):
         game.emit(TestFellDue(character=character_id, condition=condition))

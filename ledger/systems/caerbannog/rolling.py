@@ -61,6 +61,10 @@ class Attempt(Part, TableDice):
     perk: Literal["d6", "d10"] | None = None
     helper: CharacterId | None = None
 
+    @property
+    def net_advantage(self) -> int:
+        return self.advantages + bool(self.helper) - self.disadvantages
+
 
 def throw_dice(game: Game, test: Attempt, skill: str, edge: Edge, purpose: str) -> TestRolled:
     character = game.state.character(test.character)

@@ -9,6 +9,8 @@ from ledger.systems.caerbannog.skills import Category, Kind
 ChallengeKind = Literal["plain", "breach", "survival", "operation", "dispute"]
 Outcome = Literal["won", "lost"]
 
+SUMMED_BY_ROUND: tuple[ChallengeKind, ...] = ("breach", "survival")
+
 
 class Combat(Model):
     order: tuple[str, ...] = ()
@@ -77,8 +79,9 @@ class Challenge(Terms):
     outcome: Outcome | None = None
 
     @property
-    def sums_by_round(self) -> bool:
-        return self.kind in ("breach", "survival")
+    def taking_part(self) -> tuple[str, ...]:
+        """The participants, less any who have withdrawn from a dispute."""
+        return tuple(self.sides) if self.kind == "dispute" else self.participants
 
     @property
     def in_last_round(self) -> bool:

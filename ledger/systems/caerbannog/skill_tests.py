@@ -152,7 +152,7 @@ def roll_test(
         return fixed_score(game, test, skill, f"{KIND_OF_DEFENCE[skill]}_defence", difficulty)
     _check_test(game, character, test, skill)
     momentum_cost = price_of(character, "momentum", test.momentum) if test.momentum else 0
-    edge = edge.plus(test.advantages + bool(test.helper) - test.disadvantages, test.bonus)
+    edge = edge.plus(test.net_advantage, test.bonus)
     rolled = throw_dice(game, test, skill, with_the_sheet(character, skill, edge), purpose)
     passed = None if difficulty is None else rolled.successes >= difficulty
     game.emit(rolled := rolled.but(difficulty=difficulty, passed=passed))

@@ -40,7 +40,11 @@ class World(Model):
     rests: int = 0
     rested_at: int | None = None
     combat: Combat | None = None
-    challenge: Challenge | None = None
+    challenge: Challenge | None = None  # the latest, also once it has ended
+
+    @property
+    def in_challenge(self) -> bool:
+        return self.challenge is not None and self.challenge.outcome is None
 
 
 State = Campaign[Character, World, CaerbannogSettings]

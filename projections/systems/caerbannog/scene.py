@@ -76,6 +76,6 @@ def _due(character: Character, combat: Combat | None) -> Iterator[Due]:
 def _yet_to_test(state: State, challenge: Challenge | None) -> list[Due]:
     if challenge is None or challenge.outcome:
         return []
-    taking_part = map(state.character, challenge.sides if challenge.kind == "dispute" else challenge.participants)
+    taking_part = map(state.character, challenge.taking_part)
     waiting = (each for each in taking_part if each.id not in challenge.tested and each.status == "active")
     return [Due(character=each.id, command="challenge_test") for each in waiting]

@@ -13,7 +13,7 @@ def adventure(random, state, character, other):
     chapter = random.choice([fighting, challenging, equipment, equipment, hazards])
     if state.world.combat and random.random() < 0.4:
         chapter = fighting
-    if state.world.challenge and not state.world.challenge.outcome and random.random() < 0.4:
+    if state.world.in_challenge and random.random() < 0.4:
         chapter = challenging
     return chapter(random, state, character, other)
 

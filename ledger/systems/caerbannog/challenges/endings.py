@@ -7,7 +7,7 @@ from ledger.core.messages import Command, Event
 from ledger.systems.caerbannog.challenges.starting import running_challenge, with_challenge
 from ledger.systems.caerbannog.damage import deal_damage
 from ledger.systems.caerbannog.progress import award
-from ledger.systems.caerbannog.scene import Challenge, Outcome
+from ledger.systems.caerbannog.scene import SUMMED_BY_ROUND, Challenge, Outcome
 from ledger.systems.caerbannog.skills import Kind
 from ledger.systems.caerbannog.state import Game, State, rules
 
@@ -34,7 +34,7 @@ def round_ended(state: State, event: RoundEnded) -> State:
     return with_challenge(
         state,
         round=challenge.round + 1,
-        successes=0 if challenge.sums_by_round else challenge.successes,
+        successes=0 if challenge.kind in SUMMED_BY_ROUND else challenge.successes,
         last_sum=_last_sum(challenge),
         short_rounds=challenge.short_rounds + ((challenge.round,) if event.fell_short else ()),
         tested=(),

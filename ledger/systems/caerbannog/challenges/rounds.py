@@ -103,7 +103,7 @@ def challenge_test(game: Game, command: ChallengeTest) -> None:
         successes=score.successes,
         difficulty=difficulty,
         fumbled=score.fumbled,
-        edge=command.advantages + bool(command.helper) - command.disadvantages - hindered,
+        edge=command.net_advantage - hindered,
         bonus=command.bonus + ((score.rolled and score.rolled.perk_die) or 0),
         momentum=command.momentum,
     )

@@ -7,10 +7,17 @@ from pydantic import Field
 from ledger.core.fields import Amount, CharacterId, Few, FewBy, Name
 from ledger.core.messages import Command, Event
 from ledger.core.refusals import Refusal
-from ledger.systems.caerbannog.scene import Challenge, ChallengeKind, Terms
+from ledger.systems.caerbannog.scene import SUMMED_BY_ROUND, Challenge, ChallengeKind, Terms
 from ledger.systems.caerbannog.skill_tests import TYPICAL_DIFFICULTY
 from ledger.systems.caerbannog.skills import Category, Kind, Testable
 from ledger.systems.caerbannog.state import Game, State, rules
+
+_OPTION_FITS: dict[str, tuple[ChallengeKind, ...]] = {
+    "majority": ("plain",),
+    "failure_limit": ("plain",),
+    "sides": ("dispute",),
+    "enemies": ("breach", "operation"),
+}
 
 
 class ChallengeStarted(Event):
@@ -104,7 +111,7 @@ class ChangeSide(Command):
 
 @rules.decider
 def start_challenge(game: Game, command: StartChallenge) -> None:
-    if game.state.world.challenge and not game.state.world.challenge.outcome:
+    if game.state.world.in_challenge:
         raise Refusal("challenge_running")
     participants = [game.living(each) for each in dict.fromkeys(command.participants)]
     enemies = [game.living(each).id for each in dict.fromkeys(command.enemies)]
@@ -115,7 +122,7 @@ def start_challenge(game: Game, command: StartChallenge) -> None:
         if len(set(sides.values())) < 2:
             raise Refusal("dispute_needs_sides")
         party_side = sides[next((each for each in participants if each.in_party), participants[0]).id]
-    rounds_covered = 1 if command.kind in ("breach", "survival") else command.rounds or 1
+    rounds_covered = 1 if command.kind in SUMMED_BY_ROUND else command.rounds or 1
     tests_covered = 1 if command.majority else len(participants) * rounds_covered
     terms = Terms.model_validate(
         command.model_dump(include=set(Terms.model_fields))
@@ -166,14 +173,13 @@ def with_challenge(state: State, **changes: Any) -> State:
 
 
 def require_participant(challenge: Challenge, character_id: str) -> None:
-    if character_id not in (challenge.sides if challenge.kind == "dispute" else challenge.participants):
+    if character_id not in challenge.taking_part:
         raise Refusal("not_a_participant", id=character_id)
 
 
 def _check_options(command: StartChallenge) -> None:
     kind = command.kind
-    kinds_for = {"majority": ("plain",), "failure_limit": ("plain",), "sides": ("dispute",)}
-    for option, kinds in (kinds_for | {"enemies": ("breach", "operation")}).items():
+    for option, kinds in _OPTION_FITS.items():
         if getattr(command, option) and kind not in kinds:
             raise Refusal("option_does_not_apply", field=option)
     for named in command.sides:

@@ -171,15 +171,15 @@ def remove_item(game: Game, character_id: str, item_id: str, quantity: int | Non
 
 def make_way_for(game: Game, character_id: str, item_id: str) -> None:
     character = game.state.character(character_id)
-    kind = character.items[item_id].design.kind
-    if kind in ("armour", "shield") and (in_use := character.equipped(kind)) and in_use != item_id:
+    design = character.items[item_id].design
+    if design.is_armour_or_shield and (in_use := character.equipped(design.kind)) and in_use != item_id:
         game.emit(ItemEquipped(character=character.id, item=in_use, equipped=False))
 
 
 def put_on(game: Game, character_id: str, item_id: str) -> None:
     character = game.state.character(character_id)
     design = character.items[item_id].design
-    if design.kind in ("armour", "shield"):
+    if design.is_armour_or_shield:
         level = character.armour_proficiency if design.kind == "armour" else character.shield_proficiency
         if level < design.proficiency and not character.opponent:
             game.object_to(

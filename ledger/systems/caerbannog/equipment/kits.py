@@ -64,7 +64,7 @@ class TakeStartingKit(Command):
 @rules.decider
 def take_starting_kit(game: Game, command: TakeStartingKit) -> None:
     character = game.living(command.character)
-    kit, chosen = KITS[lifestyle(character)], [(order.id or order.item, made_to(order)) for order in command.items]
+    kit, chosen = KITS[lifestyle(character)], [(order.id_on_sheet, made_to(order)) for order in command.items]
     if character.has_kit:
         game.object_to("kit_already_taken", character=character.id)
     _check_kit(game, character, kit, chosen)
@@ -73,7 +73,7 @@ def take_starting_kit(game: Game, command: TakeStartingKit) -> None:
     included = [(each, made_to(Order(item=each))) for each in (*shot, kit.clothes) if each]
     for item_id, item in chosen + included:
         add_item(game, character.id, item_id, item)
-        if item.design.kind in ("armour", "shield"):
+        if item.design.is_armour_or_shield:
             put_on(game, character.id, item_id)
     receive(game, character.id, Decimal(kit.roses))
 

@@ -24,6 +24,10 @@ class Order(Input):
     upgrades: Few[Upgrade] = Field([], description="One for a good item, and two for a masterwork.")
     quantity: Amount = 1
 
+    @property
+    def id_on_sheet(self) -> str:
+        return self.id or self.item
+
 
 def _listed(item_id: str) -> Listing:
     if item_id not in ITEMS:

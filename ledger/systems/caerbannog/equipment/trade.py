@@ -79,7 +79,7 @@ class SellItem(AboutAnItem):
 
 @rules.decider
 def gain_item(game: Game, command: GainItem) -> None:
-    character, item_id = game.living(command.character), command.id or command.item
+    character, item_id = game.living(command.character), command.id_on_sheet
     if command.equipped and command.stowed:
         raise Refusal("option_does_not_apply", field="stowed")
     item = made_to(command).but(magic=command.magic, stowed=command.stowed)

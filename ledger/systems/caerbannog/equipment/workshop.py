@@ -77,7 +77,7 @@ class Repair(AboutAnItem, Job):
 
 @rules.decider
 def craft(game: Game, command: Craft) -> None:
-    item, item_id = made_to(command), command.id or command.item
+    item, item_id = made_to(command), command.id_on_sheet
     check_room(game.living(command.character), item_id, item)
     if _work(game, command, item, CRAFTING[item.quality], TYPICAL_DIFFICULTY):
         add_item(game, command.character, item_id, item)
@@ -91,7 +91,7 @@ def repair(game: Game, command: Repair) -> None:
     if command.mystic and not item.magic:
         raise Refusal("option_does_not_apply", field="mystic")
     work, difficulty = REPAIR["magic" if item.magic else item.made], TYPICAL_DIFFICULTY
-    if _is_smiths_work(item):
+    if item.design.is_armour_or_shield:
         difficulty = item.design.proficiency + (_MAGIC_DIFFICULTY if item.magic else QUALITIES.index(item.made) + 1)
     hardened = "hardened" in item.upgrades + item.lost_upgrades
     mended = _work(game, command, item, work._replace(advantage=work.advantage + hardened), difficulty)
@@ -105,15 +105,11 @@ def repair(game: Game, command: Repair) -> None:
         settle_load(game, command.character)
 
 
-def _is_smiths_work(item: Item) -> bool:
-    return item.design.kind in ("armour", "shield")
-
-
 def _work(game: Game, command: Job, item: Item, work: Work, difficulty: int) -> bool:
     test = command.crafter or TestWithDefault(character=command.character)
     require_awake(game, game.living(test.character))
     materials = Decimal(item.design.price) * item.quantity * work.percent / 100
     charge(game, command.character, Decimal(command.pay or materials))
-    skill = test.skill or ("smithing" if _is_smiths_work(item) else "crafting")
+    skill = test.skill or ("smithing" if item.design.is_armour_or_shield else "crafting")
     difficulty = difficulty if command.difficulty is None else command.difficulty
     return bool(roll_test(game, test, skill, difficulty=difficulty, edge=Edge(work.advantage)).passed)
