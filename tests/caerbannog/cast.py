@@ -26,6 +26,10 @@ def part(character, *dice, **fields):
     return {"character": character, **({"dice": list(dice)} if dice else {}), **fields}
 
 
+def opponent(name, tier, **numbers):
+    return command("create_opponent", name=name, tier=tier, **numbers)
+
+
 def hit(amount, kind="physical", character="antonio"):
     return command("damage", character=character, kind=kind, amount=amount)
 
