@@ -201,6 +201,16 @@ def test_at_any_cost_trades_damage_for_difficulty_in_the_last_round():
     assert (shown(table, "difficulty"), endurance(table)) == ((6,), (6, 4))
 
 
+@pytest.mark.parametrize("leaving", ["change_side", "retire"])
+def test_at_any_cost_neither_harms_nor_waits_for_one_who_has_left(leaving):
+    moves = (playing("hindrance", character="thug"), FUMBLE, playing("hindrance", character="thug"))
+    table = challenge("dispute", *moves, participants=["antonio", "lucja", "thug"], rounds=1)
+    table.given(command(leaving, character="lucja"), command("simplify", simplification="at_any_cost"))
+    assert endurance(table) == (8, 8)
+    table.when("challenge_test", character="thug", skill="charisma")
+    table.objects("only_before_the_last_test", "simplify", simplification="at_any_cost")
+
+
 def test_hope_regenerates_even_after_the_end():
     table = with_two_simplifications("operation", rounds=1)
     assert the(table.when("abandon_challenge"), "challenge_ended")["party_damage"] == 8

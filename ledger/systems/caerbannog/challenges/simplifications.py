@@ -79,8 +79,9 @@ def simplify(game: Game, command: Simplify) -> None:
 
 
 def _pay_any_cost(game: Game, challenge: Challenge, tokens: int) -> None:
-    if not challenge.in_last_round or set(challenge.participants) <= set(challenge.tested):
+    present = [each for each in challenge.taking_part if not game.state.character(each).gone]
+    if not challenge.in_last_round or set(present) <= set(challenge.tested):
         game.object_to("only_before_the_last_test")
-    for participant in challenge.participants:
+    for participant in present:
         deal_damage(game, participant, challenge.damage, DAMAGE_AT_ANY_COST * tokens)
     game.emit(DifficultyChanged(by=-min(tokens, challenge.difficulty)))
