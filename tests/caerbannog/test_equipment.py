@@ -173,6 +173,12 @@ def test_a_starting_kit_brings_clothes_cash_and_ammunition_once():
     table.objects("kit_already_taken", "take_starting_kit", **lucja())
 
 
+@pytest.mark.parametrize("items", [[{"item": "short_bow"}] * 2, [{"item": "short_bow", "quantity": 2}]])
+def test_each_weapon_of_a_kit_brings_a_portion_of_ammunition(items):
+    table = party(command("take_starting_kit", **lucja(items=items)))
+    assert table.sheet("lucja", "items.short_bow_arrows.quantity") == 2
+
+
 @pytest.mark.parametrize(
     ("code", "items"),
     [

@@ -69,8 +69,8 @@ def take_starting_kit(game: Game, command: TakeStartingKit) -> None:
         game.object_to("kit_already_taken", character=character.id)
     _check_kit(game, character, kit, chosen)
     game.emit(KitTaken(character=character.id, lifestyle=lifestyle(character)))
-    shot = (ITEMS[item.base].ammunition for _, item in chosen if item.base)
-    included = [(each, made_to(Order(item=each))) for each in (*shot, kit.clothes) if each]
+    shot = ((ITEMS[item.base].ammunition, item.quantity) for _, item in chosen if item.base)
+    included = [(each, made_to(Order(item=each, quantity=n))) for each, n in (*shot, (kit.clothes, 1)) if each]
     for item_id, item in chosen + included:
         add_item(game, character.id, item_id, item)
         if item.design.is_armour_or_shield:
