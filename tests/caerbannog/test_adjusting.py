@@ -1,6 +1,7 @@
 import pytest
 
-from tests.caerbannog.cast import adjusted, hit, party, pools, suffering
+from tests.caerbannog.cast import adjusted, antonio, hit, holding, party, pools, suffering
+from tests.support.table import command
 
 
 @pytest.mark.parametrize("field", ["health.endurance.max", "health.vitality.max"])
@@ -28,3 +29,21 @@ def test_one_declared_active_with_an_empty_pool_falls_again_at_the_next_hit(edit
     table = party(hit(30), adjusted("status", "active"), health=edition)
     assert (table.sheet("antonio", "status"), pools(table)[0]) == ("active", 0)
     assert table.given(hit(1)).sheet("antonio", "status") == status
+
+
+@pytest.mark.parametrize(
+    ("gained", "field", "block", "carried"),
+    [({}, "stowed", 0, 0), ({"equipped": False, "stowed": True}, "equipped", 2, 1)],
+)
+def test_an_adjusted_item_is_never_both_worn_and_left_behind(gained, field, block, carried):
+    table = party(holding("medium_armour", **gained), adjusted(f"items.medium_armour.{field}", True))
+    assert (table.sheet("antonio", "armour.block"), table.sheet("antonio", "load.carried")) == (block, carried)
+
+
+@pytest.mark.parametrize(("gained", "adjusted_to"), [("average", "masterwork"), ("masterwork", "good")])
+def test_a_repair_restores_the_best_quality_that_an_item_was_given(gained, adjusted_to):
+    rope = antonio(item="rope")
+    table = party(holding("rope", quality=gained), adjusted("items.rope.quality", adjusted_to))
+    table.given(adjusted("professions.crafting", 1), command("damage_item", **rope))
+    table.when("repair", **rope, pay="0", crafter=antonio(3, 3, 3, bonus=20))
+    assert table.sheet("antonio", "items.rope.quality") == "masterwork"

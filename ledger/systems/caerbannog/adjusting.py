@@ -9,7 +9,8 @@ from ledger.systems.caerbannog.afflictions import FAMILY_OF, Condition
 from ledger.systems.caerbannog.character import CRISIS_OF, POOL_OF, RESOURCES, Character
 from ledger.systems.caerbannog.conditions import ConditionEnded, settle_load
 from ledger.systems.caerbannog.damage import CharacterDied, CrisisBegan, reach_zero
-from ledger.systems.caerbannog.equipment.inventory import held_item, make_way_for
+from ledger.systems.caerbannog.equipment.inventory import ItemEquipped, ItemStowed, held_item, make_way_for
+from ledger.systems.caerbannog.gear import QUALITIES
 from ledger.systems.caerbannog.healing import revive
 from ledger.systems.caerbannog.social import CapChanged
 from ledger.systems.caerbannog.state import Game, rules
@@ -21,9 +22,7 @@ def adjust(game: Game, command: shared.Adjust) -> None:
     value: Any = command.value
     match split_path(command.field):
         case ("items", item, field):
-            held_item(before, item)
-            if field == "equipped" and value is True and not before.opponent:
-                make_way_for(game, before.id, item)
+            _prepare_item(game, before, item, field, value)
         case ("social", resource, "max") if resource in RESOURCES and _is_a_cap(value) and not before.opponent:
             if amount := value - before.social[resource].max:
                 game.emit(CapChanged(character=before.id, resource=resource, amount=amount, cause="adjusted"))
@@ -35,6 +34,20 @@ def adjust(game: Game, command: shared.Adjust) -> None:
     if not before.opponent:
         _follow_the_pools(game, before)
     settle_load(game, before.id)
+
+
+def _prepare_item(game: Game, character: Character, item_id: str, field: str, value: Any) -> None:
+    item = held_item(character, item_id)
+    if field == "equipped" and value is True:
+        make_way_for(game, character.id, item_id)
+        if item.stowed:
+            game.emit(ItemStowed(character=character.id, item=item_id, stowed=False))
+    elif field == "stowed" and value is True and item.equipped:
+        game.emit(ItemEquipped(character=character.id, item=item_id, equipped=False))
+    elif field == "quality" and value in QUALITIES[QUALITIES.index(item.made) + 1 :]:
+        # Otherwise wear would not count as damage, and a repair would bring the item down again.
+        made = f"items.{item_id}.made"
+        game.emit(shared.CharacterAdjusted(character=character.id, kind=character.kind, field=made, value=value))
 
 
 def _is_a_cap(value: Any) -> bool:
