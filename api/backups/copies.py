@@ -24,8 +24,12 @@ class Contents(NamedTuple):
     entries: int
 
 
+def uses_sqlite(settings: Settings) -> bool:
+    return "://" not in settings.db
+
+
 def database_file(settings: Settings) -> Path:
-    if "://" in settings.db:
+    if not uses_sqlite(settings):
         raise Refusal("backups_need_sqlite")
     return Path(settings.db).expanduser().resolve()
 

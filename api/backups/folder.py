@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from api.backups.copies import UNFINISHED, copy_checked, database_file, put_in_place
+from api.backups.copies import UNFINISHED, copy_checked, database_file, put_in_place, uses_sqlite
 from api.service.progress import Report, unreported
 from api.service.refusals import NotFound
 from api.settings import Settings
@@ -41,7 +41,7 @@ class BackupFolder:
 
     def listed(self) -> list[Backup]:
         """Oldest first. Other files, and other databases' backups, are not counted and never touched."""
-        if "://" in self._settings.db or not self.path.is_dir():
+        if not (uses_sqlite(self._settings) and self.path.is_dir()):
             return []
         pattern = re.compile(rf"{re.escape(self._stem)}-(\d{{8}}T\d{{6}}\.\d{{6}}Z)-(daily|session|manual)\.db")
         found = []

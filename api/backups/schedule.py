@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
-from api.backups.copies import database_file
+from api.backups.copies import database_file, uses_sqlite
 from api.backups.folder import Backup, BackupFolder, Occasion
 from api.service.progress import Report, unreported
 from api.settings import Settings
@@ -70,7 +70,7 @@ def keeping_backups(settings: Settings) -> Iterator[None]:
     """For the one process that starts the workers, so that they need not agree on who does it."""
     stopping = threading.Event()
     thread = threading.Thread(target=_keep, args=(settings, stopping), name="backups", daemon=True)
-    if settings.backups_kept and "://" not in settings.db:
+    if settings.backups_kept and uses_sqlite(settings):
         thread.start()
     try:
         yield

@@ -20,7 +20,8 @@ from api.cli.serve import serve
 from api.cli.sessions import recap, replay, sessions
 from api.cli.sheets import sheet
 from api.cli.tokens import tokens
-from api.cli.transfer import export, import_campaign, verify
+from api.cli.transfer import export, import_campaign
+from api.cli.verifying import verify
 from api.cli.webhooks import webhooks
 from api.settings import BadSetting
 from ledger.core.refusals import Refusal

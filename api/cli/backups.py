@@ -14,25 +14,23 @@ from api.cli.connection import Connection, segment
 from api.cli.failures import Failure
 from api.cli.files import replacing
 from api.cli.local import settings_for
-from api.cli.options import AsJson, Db, Place, Token, Url, connect
+from api.cli.options import AsJson, Db, Overwrite, placed
 from api.cli.output import Output, counted, local_time, progress
-from api.cli.transfer import Overwrite
+from api.cli.places import Place, connect
 
 
+@placed(without=("campaign", "language"))
 def backup(
+    place: Place,
+    out: Output,
     file: Annotated[Path | None, typer.Argument(help="Where to write it. By default, with the rotating ones.")] = None,
     overwrite: Overwrite = False,
-    db: Db = None,
-    url: Url = None,
-    token: Token = None,
-    as_json: AsJson = False,
 ) -> None:
     """Take a verified backup of a SQLite database. A server may be running on it."""
-    out, place = Output(as_json), Place(db, url, token)
     if file is None:
         written = _take_in_the_folder(place, out)
         return out.result({"file": written}, f"Wrote and verified {written}.")
-    if not place.server and file.resolve() == database_file(settings_for(db)):
+    if not place.server and file.resolve() == database_file(settings_for(place.db)):
         raise Failure(f"{file} is the database itself. Give another name for its backup.")
     with replacing(file, overwrite) as unfinished:
         if place.server:
@@ -40,20 +38,20 @@ def backup(
                 contents = _fetch(ledger, unfinished)
         else:
             with progress("Copying and checking") as report:
-                contents = copy_checked(database_file(settings_for(db)), unfinished, report)
+                contents = copy_checked(database_file(settings_for(place.db)), unfinished, report)
     return out.result({"file": str(file), **contents._asdict()}, f"Wrote and verified {file}: {_told(contents)}.")
 
 
-def backups(db: Db = None, url: Url = None, token: Token = None, as_json: AsJson = False) -> None:
+@placed(without=("campaign", "language"))
+def backups(place: Place, out: Output) -> None:
     """List the rotating backups, oldest first. The database itself may be lost."""
-    out, place = Output(as_json), Place(db, url, token)
     if place.server:
         with connect(place, out) as ledger:
             found, where = ledger.get("/v1/backups")["backups"], Path()
     else:
-        folder = BackupFolder(settings_for(db, must_exist=False))
+        folder = BackupFolder(settings_for(place.db, must_exist=False))
         found, where = [each.as_json() for each in folder.listed()], folder.path
-    if as_json:
+    if out.as_json:
         return out.json({"backups": found})
     rows = (
         (local_time(each["taken_at"]), each["occasion"], decimal(each["size"]), where / each["name"]) for each in found

@@ -10,17 +10,17 @@ import orjson
 import typer
 
 from api.cli.connection import Connection
+from api.cli.entries import show_changes, show_entries
 from api.cli.failures import Exit, Failure
 from api.cli.fields import described, read_fields
 from api.cli.files import reading
-from api.cli.log import show_changes, show_entries
 from api.cli.options import AsJson, connected
 from api.cli.output import Output
 from ledger.core.canonical import Json
 from ledger.core.messages import Command, type_of
 from projections.systems import SYSTEMS
 
-_LARGEST_FILE = 2**22
+_LARGEST_FILE = 2**22  # above a batch's limit, since indentation and UTF-16 are not sent
 
 
 @connected()

@@ -4,10 +4,10 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import uvicorn
 
+from api.backups.copies import database_file, uses_sqlite
 from api.cli.failures import Exit, Failure
 from api.service.service import Service
 from api.service.tokens import new_secret
@@ -18,7 +18,7 @@ from ledger.store.tokens import hash_of
 def settings_for(db: str | None, *, must_exist: bool = True) -> Settings:
     """Opening a database makes it, so a mistyped name is caught first."""
     settings = Settings.from_environment(db)
-    if must_exist and "://" not in settings.db and not Path(settings.db).expanduser().is_file():
+    if must_exist and uses_sqlite(settings) and not database_file(settings).is_file():
         raise Failure(f"There is no database at {settings.db}. Give --db, or --url and --token.", Exit.UNAVAILABLE)
     return settings
 

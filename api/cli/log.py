@@ -1,6 +1,5 @@
-"""`log`, and how entries and their changes look in a terminal."""
+"""`log`."""
 
-import json
 import time
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
@@ -8,13 +7,12 @@ from typing import Annotated, Any
 import httpx
 import typer
 from httpx_sse import EventSource
-from rich.table import Column
-from rich.text import Text
 
 from api.cli.connection import Connection, segment
+from api.cli.entries import show_entries
 from api.cli.failures import Exit, Failure
 from api.cli.options import connected
-from api.cli.output import Output, cell, local_time, warn
+from api.cli.output import Output, warn
 from api.service.entries import LARGEST_PAGE
 from ledger.core.canonical import Json
 
@@ -59,41 +57,6 @@ def log(
             show_entries(out, [entry], header=False)
 
 
-def show_entries(out: Output, entries: Iterable[Json], *, header: bool) -> None:
-    if out.as_json:
-        for entry in entries:
-            out.json(entry)
-        return
-    number, moment, happened = out.headings("entry", "time", "happened")
-    # Fixed widths keep the columns of one page under those of the last.
-    columns = [Column(number, justify="right", min_width=5, no_wrap=True), Column(moment, min_width=16, no_wrap=True)]
-    rows = ((each["number"], local_time(each["recorded_at"]), told(out, each)) for each in entries)
-    out.table([*columns, happened], rows, header=header)
-
-
-def told(out: Output, entry: Json) -> Text:
-    marks = [
-        out.speaker.say(f"cli.{mark}", entry=entry[mark]) for mark in ("voided_by", "revised_by") if entry.get(mark)
-    ]
-    marks += [out.speaker.say("cli.secret")] if entry.get("secret") else []
-    faded = entry.get("voided_by") or entry.get("redacted")
-    return cell(" ".join([entry["summary"], *(f"[{mark}]" for mark in marks)]), style="dim" if faded else "")
-
-
-def show_changes(out: Output, changes: list[Json]) -> None:
-    if changes:
-        rows = ((each["subject"], each["field"], _shown(each["from"]), _shown(each["to"])) for each in changes)
-        out.table(out.headings("subject", "field", "from", "to"), rows)
-
-
-def change_line(change: Json) -> str:
-    return f"{change['subject']} {change['field']}: {_shown(change['from'])} → {_shown(change['to'])}"
-
-
-def _shown(value: Any) -> str:
-    return "–" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
 def _existing(ledger: Connection, typed: str) -> str:
     return str(ledger.get(f"characters/{segment(ledger.character_id(typed))}")["id"])
 
@@ -119,20 +82,20 @@ def _pages(ledger: Connection, most: int, **query: Any) -> Iterator[list[Json]]:
 
 def _followed(ledger: Connection, after: int, filters: Json) -> Iterator[Json]:
     """It outlasts a restart of the server, and takes up where it was."""
-    connected = True
+    was_answering = True
     while True:
         try:
             with ledger.stream("GET", "stream", {"after": after}, timeout=_SILENCE_OF_A_DEAD_STREAM) as reply:
-                connected = True
+                was_answering = True
                 for entry in (event.json() for event in EventSource(reply).iter_sse() if event.data):
                     yield from _news(ledger, entry, filters)
                     after = entry["number"]
         except Failure as failure:
             if failure.exit_code != Exit.UNAVAILABLE:
                 raise
-            if connected:
+            if was_answering:
                 warn(f"{failure} Trying again.")
-            connected = False
+            was_answering = False
         time.sleep(_SECONDS_BEFORE_RETURNING)
 
 

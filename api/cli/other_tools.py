@@ -9,9 +9,8 @@ import typer
 from api.cli.connection import Connection
 from api.cli.failures import Failure
 from api.cli.files import STANDARD_STREAM, reading, replacing
-from api.cli.options import connected
+from api.cli.options import Overwrite, connected
 from api.cli.output import Output, local_time, progress
-from api.cli.transfer import Overwrite
 from api.imports.options import DateOrder, Format, format_of
 from api.imports.report import runs_of
 from api.service.spreadsheets import Separator, Table

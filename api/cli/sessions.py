@@ -3,11 +3,10 @@
 from typing import Annotated
 
 import typer
-from rich.table import Column
 
 from api.cli.connection import Connection
+from api.cli.entries import change_line, number_column, told
 from api.cli.failures import Exit, Failure
-from api.cli.log import change_line, told
 from api.cli.options import connected
 from api.cli.output import Output, cell, local_time
 from ledger.core.canonical import Json
@@ -38,9 +37,8 @@ def replay(ledger: Connection, out: Output, number: Number = None) -> None:
             for step in steps:
                 out.json(step)
             continue
-        entry, happened = out.headings("entry", "happened")
         rows = [row for step in steps for row in _rows(out, step)]
-        out.table([Column(entry, justify="right", min_width=5, no_wrap=True), happened], rows, header=not index)
+        out.table([number_column(out), *out.headings("happened")], rows, header=not index)
 
 
 @connected()

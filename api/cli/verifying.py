@@ -1,0 +1,65 @@
+"""`verify`."""
+
+import re
+from pathlib import Path
+from typing import IO, Annotated
+
+import typer
+
+from api.cli.failures import Exit, Failure
+from api.cli.files import reading
+from api.cli.options import placed
+from api.cli.output import Output, progress
+from api.cli.places import Place, connect
+from api.service.progress import Report
+from ledger.core.canonical import Json
+from ledger.core.entry import Receipt
+from ledger.core.export import ExportReader
+from ledger.core.refusals import Malformed
+from projections.narration import explanation
+
+
+@placed()
+def verify(
+    place: Place,
+    out: Output,
+    file: Annotated[Path | None, typer.Argument(help="An export. Without one, the stored campaign is checked.")] = None,
+    receipt: Annotated[str | None, typer.Option(metavar="NUMBER:HASH", help="An entry that must be in it.")] = None,
+) -> None:
+    """Check an export's hash chain with no database, and name the first bad entry."""
+    kept = _receipt(receipt) if receipt else None
+    with progress("Checking") as report:
+        if file:
+            with reading(file) as export:
+                verdict = _verdict_on(export, kept, out, report)
+        else:
+            with connect(place, out) as ledger:
+                verdict = ledger.get("verify", receipt=kept and f"{kept.number}:{kept.hash}")
+    if verdict["ok"]:
+        return out.result(verdict, out.speaker.say("cli.sound", count=verdict["entries"]))
+    out.result(verdict)
+    raise Failure(verdict.get("detail") or out.speaker.say("cli.first_bad", entry=verdict["first_bad"]), Exit.REFUSED)
+
+
+def _verdict_on(file: IO[bytes], receipt: Receipt | None, out: Output, report: Report) -> Json:
+    size, sound = file.seek(0, 2), 0
+    file.seek(0)
+    try:
+        reader = ExportReader(file)
+        for entry in reader.entries():
+            if receipt and receipt.number == entry.number and receipt.hash != entry.hash:
+                raise reader.fault("receipt", entry.number)
+            sound = entry.number
+            report(file.tell(), size)
+        if receipt and receipt.number > sound:
+            raise reader.fault("short_of_receipt", sound + 1)
+    except Malformed as fault:
+        where = {"first_bad": fault.facts["entry"], "line": fault.facts["line"]}
+        return {"ok": False, "entries": sound, **where, "detail": explanation(out.speaker, fault)}
+    return {"ok": True, "entries": sound, "first_bad": None}
+
+
+def _receipt(typed: str) -> Receipt:
+    if not (parts := re.fullmatch(r"([1-9][0-9]{0,15}):([0-9a-f]{64})", typed.strip("` ").lower())):
+        raise Failure("A receipt is an entry's number, a colon and its hash of 64 signs, as at the end of a recap.")
+    return Receipt(int(parts[1]), parts[2])
