@@ -6,6 +6,7 @@ from typing import Any
 from api.imports.cards import card_from
 from api.imports.dates import from_number
 from api.imports.decoding import TextFile
+from api.imports.foundry_messages import commands_for
 from api.imports.foundry_rolls import UnreadableRoll, roll_from
 from api.imports.json_values import values_in
 from api.imports.reading import FoundRoll, Reading, hashed, own_key
@@ -62,18 +63,6 @@ def _add(reading: Reading, line: int, key: str, message: Json, moment: datetime 
         reading.add(
             line, key, name, command | shared, {"user": own_key(message.get("author", message.get("user")))}, time
         )
-
-
-def commands_for(reading: Reading, line: int, rolls: list[FoundRoll], label: str, words: str) -> list[Json]:
-    """One for each of a message's rolls, or else a note. A plain roll's content is only its total again."""
-    if not rolls:
-        return [{"type": "note", "text": f"{label}\n{words}".strip()}] if label or words else []
-    totals = [roll.total for roll in rolls if isinstance(roll.total, int)]
-    repeats_the_total = words in (str(sum(totals)), *(str(roll.total) for roll in rolls))
-    if any(roll.total is None for roll in rolls):
-        reading.remark("total_unknown", line)
-    first, *others = (reading.roll(line, roll) | {"label": tidy(label)} for roll in rolls)
-    return [first | {"comment": "" if repeats_the_total else words}, *others]
 
 
 def _rolls(line: int, message: Json) -> list[FoundRoll]:

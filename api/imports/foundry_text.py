@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from api.imports.cards import card_from
 from api.imports.dates import Dates
 from api.imports.decoding import TextFile
-from api.imports.foundry_json import commands_for
+from api.imports.foundry_messages import commands_for
 from api.imports.limits import LONGEST_RECORD
 from api.imports.reading import Die, FoundRoll, Reading, hashed
 from api.imports.values import as_heard, number_in, tidy, total_in

@@ -11,7 +11,7 @@ from api.imports.dates import Dates
 from api.imports.decoding import TextFile
 from api.imports.limits import MOST_RECORDS
 from api.imports.reading import Die, FoundRoll, Reading, hashed, own_key
-from api.imports.values import as_heard, is_missing, number_in, tidy, total_in, yes_or_no
+from api.imports.values import as_heard, is_missing, is_unknown, number_in, tidy, total_in, yes_or_no
 from api.service.refusals import TooLarge
 from ledger.core import limits
 from ledger.core.canonical import Json
@@ -63,9 +63,13 @@ def _rows(text: TextFile, header: Header) -> Iterator[tuple[int, list[str]]]:
 
 
 def _by_field(header: Header, cells: list[str]) -> Row:
-    """A character may well be called Nan."""
     row = {field: cells[place] for field, place in header.places.items() if place < len(cells)}
-    return {field: "" if field != "character" and is_missing(cell) else cell for field, cell in row.items()}
+    return {field: "" if _says_nothing(field, cell) else cell for field, cell in row.items()}
+
+
+def _says_nothing(field: str, cell: str) -> bool:
+    """A character may well be called Nan, and a doubt about secrecy is not a no."""
+    return field != "character" and is_missing(cell) and not (field == "secret" and is_unknown(cell))
 
 
 def _reason_to_skip(header: Header, cells: list[str], row: Row) -> str | None:

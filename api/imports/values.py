@@ -8,9 +8,8 @@ from ledger.core.text import folded
 
 _COLOUR_CODES = re.compile(r"\x1b\[[\d;]*m")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff\ud800-\udfff]")
-_MISSING = frozenset(
-    ("", "null", "none", "nan", "n/a", "na", "#n/a", "-", "–", "—", "?", "unknown", "brak", "nieznany")
-)
+_UNKNOWN = frozenset(("?", "unknown", "nieznany"))
+_MISSING = _UNKNOWN | {"", "null", "none", "nan", "n/a", "na", "#n/a", "-", "–", "—", "brak"}
 _YES = frozenset(("yes", "y", "true", "tak", "t", "prawda", "1", "x", "✓"))
 _NO = frozenset(("no", "n", "false", "nie", "falsz", "0"))
 _NUMBER = re.compile(r"[+-]?\d{1,20}(?:[.,]\d{1,30})?(?:e[+-]?\d{1,2})?", re.ASCII)
@@ -36,6 +35,10 @@ def as_heard(name: str) -> str:
 
 def is_missing(text: str) -> bool:
     return text.lower() in _MISSING
+
+
+def is_unknown(text: str) -> bool:
+    return text.lower() in _UNKNOWN
 
 
 def yes_or_no(text: str) -> bool | None:

@@ -165,3 +165,9 @@ def test_a_broken_sheet_is_refused_with_its_cause(code):
 def test_a_sheet_past_a_limit_is_refused(monkeypatch, limit, code):
     monkeypatch.setattr(f"api.imports.{limit}", 3)
     assert refusal_of("rolls-csv", SHEET) == (code, None)
+
+
+@pytest.mark.parametrize("cell", ["tak", "GM only", "?", "Unknown", "nieznany", "", "nie", "-", "n/a"])
+def test_a_roll_whose_secrecy_is_in_doubt_stays_private(cell):
+    [roll] = commands(read("rolls-csv", f"Character,Total,Secret\nAntonio,7,{cell}\n"))
+    assert roll.get("secret", False) is (cell not in ("", "nie", "-", "n/a"))
