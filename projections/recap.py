@@ -17,8 +17,8 @@ from projections.words import one_line
 
 SECTIONS = ("rolls", "wounds", "spends", "progress", "xp", "notes")
 
-# Anything that Markdown or a chat could take for markup, and a start of line that would open a list.
-_MARKUP = re.compile(r"[\\`*_~|<>\[\]#&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(r"[\\`*_~|<>\[\]#&]")
+_START_OF_A_LIST = re.compile(r"^(?=[-+])|^\d+(?=[.)])")
 
 
 def recap(gate: Gate, played: Session) -> str:
@@ -44,7 +44,7 @@ def recap(gate: Gate, played: Session) -> str:
 
 def plain(text: str) -> str:
     """Stays text when pasted. A zero-width space keeps `@everyone` from calling anyone."""
-    escaped = _MARKUP.sub(r"\\\g<0>", one_line(text))
+    escaped = _START_OF_A_LIST.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", one_line(text)))
     return re.sub(r"@(?=everyone|here|channel)", "@\u200b", escaped)
 
 
