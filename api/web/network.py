@@ -5,8 +5,8 @@ from ipaddress import IPv4Address, ip_address
 
 import psutil
 
-EVERY_INTERFACE = ("0.0.0.0", "::")
-
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+_HTTP_PORT = 80  # which a browser leaves out of the address
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vethernet", "tun", "utun")
 
 
@@ -24,18 +24,20 @@ def local_addresses() -> list[str]:
 
 def origins_for_guests(scheme: str, host: str, port: int | None) -> list[str]:
     """For a page opened at this host. There are none if only this machine can reach the server."""
-    hosts = [host] if not _is_this_machine(host) else local_addresses() if _listens_everywhere(port) else []
+    hosts = [host]
+    if _is_this_machine(host):
+        hosts = local_addresses() if _listens_everywhere(port or _HTTP_PORT) else []
     return [f"{scheme}://{f'[{each}]' if ':' in each else each}{f':{port}' if port else ''}" for each in hosts]
 
 
 def _is_this_machine(host: str) -> bool:
     try:
-        return ip_address(host).is_loopback or host in EVERY_INTERFACE
+        return ip_address(host).is_loopback or host in _EVERY_INTERFACE
     except ValueError:
         return host == "localhost"
 
 
-def _listens_everywhere(port: int | None) -> bool:
+def _listens_everywhere(port: int) -> bool:
     try:
         sockets = psutil.Process().net_connections("tcp4")
     except psutil.Error:

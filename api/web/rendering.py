@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, Literal, get_args
 from urllib.parse import quote, urlencode
 
 import orjson
@@ -18,7 +18,7 @@ from ledger.core.paths import join_path
 from projections.views import Sheet
 from projections.words import Language
 
-THEMES = ("auto", "light", "dark")
+Theme = Literal["auto", "light", "dark"]
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -35,7 +35,7 @@ def render(request: Request, template: str, status: int = 200, /, **context: Any
     language, theme = language_of(request), request.cookies.get(cookies.THEME)
     context = {
         "here": request.url.path,
-        "theme": theme if theme in THEMES else "auto",
+        "theme": theme if theme in get_args(Theme) else "auto",
         "page": None,
         "at": None,
     } | context

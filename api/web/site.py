@@ -3,21 +3,21 @@
 from fastapi import FastAPI
 
 from api.web import assets, relay
-from api.web.routes import characters, chronicle, commands, dice, entrance, growth, imports, keeping, table, webhooks
-
-_ROUTES = (
-    relay,
+from api.web.routes import (
+    chances,
+    characters,
+    chronicle,
+    commands,
     dice,
-    imports,
     entrance,
+    growth,
+    imports,
+    keeping,
     table,
     webhooks,
-    characters,
-    commands,
-    chronicle,
-    growth,
-    keeping,
-)  # fmt: skip
+)
+
+_ROUTES = (chances, characters, chronicle, commands, dice, entrance, growth, imports, keeping, relay, table, webhooks)
 
 ROUTERS = [entrance.public, *(module.router for module in _ROUTES)]
 

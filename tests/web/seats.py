@@ -77,6 +77,12 @@ class Seat:
         assert not found, (self.page.url, found)
         width = self.page.viewport_size["width"]
         assert self.page.evaluate("document.documentElement.scrollWidth") <= width, self.page.url
+        assert self.overfull_buttons() == [], self.page.url
+
+    def overfull_buttons(self):
+        return self.page.locator("button:not(.unseen), .button").evaluate_all(
+            "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"
+        )
 
     def leave(self):
         """It closes with the browser. Closing it alone can hang for good while a page is loading."""

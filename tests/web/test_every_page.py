@@ -28,6 +28,17 @@ def test_pages_pass_axe(server, sit, system):
         seat.check()
 
 
+@pytest.mark.parametrize("system", PAGES)
+def test_polish_words_fit_their_buttons_at_every_width(server, sit, system):
+    gm = played(server, system)
+    seat = sit(LAPTOP, gm, locale="pl-PL")
+    for address in ("", "/characters/hero"):
+        seat.page.goto(f"/c/{gm.id}{address}")
+        for width in (320, 480, 768, 1024, 1280, 1920):
+            seat.page.set_viewport_size({"width": width, "height": 800})
+            assert seat.overfull_buttons() == [], (address, width)
+
+
 def test_a_sheet_prints_on_one_page(server, sit):
     gm = played(server, "caerbannog")
     gm.batch([{"type": "gain_item", "character": "hero", "item": "ladder", "id": f"ladder-{n}"} for n in range(12)])

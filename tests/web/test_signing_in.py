@@ -84,6 +84,10 @@ def test_guests_get_the_address_of_a_real_interface(monkeypatch):
         assert network.origins_for_guests("http", "127.0.0.1", only_here.getsockname()[1]) == []
     assert network.origins_for_guests("https", "ledger.example", None) == ["https://ledger.example"]
 
+    on_port_80 = SimpleNamespace(status=psutil.CONN_LISTEN, laddr=("0.0.0.0", 80))
+    monkeypatch.setattr(psutil.Process, "net_connections", lambda self, kind: [on_port_80])
+    assert network.origins_for_guests("http", "localhost", None) == ["http://192.168.1.20", "http://172.17.0.1"]
+
 
 def test_a_new_admin_token_ends_the_link_and_every_browser_that_used_it(db):
     with Service(db) as service:

@@ -1,6 +1,6 @@
 """Getting in and out, and the list of campaigns."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
@@ -14,7 +14,7 @@ from api.web import cookies
 from api.web.controls import Controls
 from api.web.door import PublicRoute, page_router
 from api.web.labels import Labels
-from api.web.rendering import link, render
+from api.web.rendering import Theme, link, render
 from ledger.core.messages import Input
 from ledger.core.refusals import Refusal
 from projections.systems import SYSTEMS
@@ -37,17 +37,20 @@ class Departure(Input):
 
 class Preferences(Input):
     language: Language | None = None
-    theme: Literal["auto", "light", "dark"] | None = None
+    theme: Theme | None = None
 
 
 @public.get("/")
 def home(request: Request, server: ThisServer, after: Annotated[str, Query(pattern=r"^[\w-]{0,64}$")] = "") -> Response:
     service, is_host = server.service, cookies.is_host(request)
+    more = None
     if is_host:
         found = campaigns.listed(service, ADMIN, after, _CAMPAIGNS_ON_A_PAGE + 1)
+        if len(found) > _CAMPAIGNS_ON_A_PAGE:
+            found.pop()
+            more = found[-1]["id"]
     else:
         found = [campaigns.describe(Visit.to(each.campaign, service, Caller(each))) for each in cookies.seats(request)]
-    more = found.pop() and found[-1]["id"] if is_host and len(found) > _CAMPAIGNS_ON_A_PAGE else None
     return render(request, "home.html", campaigns=found, more=more, is_host=is_host, systems=SYSTEMS)
 
 
