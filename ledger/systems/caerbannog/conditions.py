@@ -138,7 +138,7 @@ def apply_condition(game: Game, command: ApplyCondition) -> None:
 @rules.decider
 def remove_condition(game: Game, command: RemoveCondition) -> None:
     character = game.living(command.character)
-    held = held_as(character, command.condition)
+    held = conditions_named(character, command.condition)
     if command.condition in PRESETS:
         end_effect(game, character.id, command.condition)
     else:
@@ -193,7 +193,7 @@ def end_effect(game: Game, character_id: str, effect: Effect) -> None:
     game.emit(EffectEnded(character=character.id, effect=effect, remaining=remaining))
 
 
-def held_as(character: Character, affliction: Affliction) -> list[Condition]:
+def conditions_named(character: Character, affliction: Affliction) -> list[Condition]:
     """The conditions on the sheet that this name stands for. Either variant names the one that is held."""
     if affliction in PRESETS:
         named = [cause.condition for cause in character.causes if cause.effect == affliction]

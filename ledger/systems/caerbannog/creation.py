@@ -10,14 +10,7 @@ from ledger.core.fields import Amount, Count, Few, Modifier, Name
 from ledger.core.messages import Input
 from ledger.core.shared.cast import Create, Created, new_id
 from ledger.systems.caerbannog.advancement import earned_by
-from ledger.systems.caerbannog.character import (
-    RESOURCES,
-    Character,
-    Health,
-    HealthPool,
-    Resource,
-    Social,
-)
+from ledger.systems.caerbannog.character import RESOURCES, Character, Health, HealthPool, Resource, Social
 from ledger.systems.caerbannog.gear import Money, Proficiency
 from ledger.systems.caerbannog.skills import TOP_LEVEL, Category, Defence, Level, Profession, Skill, Trainable
 from ledger.systems.caerbannog.state import Game, State, rules

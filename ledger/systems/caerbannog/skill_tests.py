@@ -9,18 +9,8 @@ from ledger.systems.caerbannog.acting import require_action
 from ledger.systems.caerbannog.character import Character, Perk
 from ledger.systems.caerbannog.damage import CharacterDied
 from ledger.systems.caerbannog.resources import MomentumGained, ResourceSpent, price_of
-from ledger.systems.caerbannog.rolling import (
-    Attempt,
-    TestRolled,
-    throw_dice,
-)
-from ledger.systems.caerbannog.scoring import (
-    NO_EDGE,
-    SCAR_DIE,
-    Edge,
-    kept_and_dropped,
-    with_the_sheet,
-)
+from ledger.systems.caerbannog.rolling import Attempt, TestRolled, throw_dice
+from ledger.systems.caerbannog.scoring import NO_EDGE, SCAR_DIE, Edge, kept_and_dropped, with_the_sheet
 from ledger.systems.caerbannog.skills import KIND_OF_DEFENCE, PROFESSIONS, Testable
 from ledger.systems.caerbannog.state import Game, rules
 

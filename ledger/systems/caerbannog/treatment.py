@@ -8,7 +8,7 @@ from ledger.core.refusals import Refusal, must_fit
 from ledger.systems.caerbannog.acting import require_action, require_awake
 from ledger.systems.caerbannog.afflictions import FAMILY_OF, LASTING_HARM, Affliction, Condition
 from ledger.systems.caerbannog.character import Character
-from ledger.systems.caerbannog.conditions import ease, held_as, settle_load
+from ledger.systems.caerbannog.conditions import conditions_named, ease, settle_load
 from ledger.systems.caerbannog.healing import require_vitality, restore
 from ledger.systems.caerbannog.skill_tests import TestWithDefault, roll_test
 from ledger.systems.caerbannog.skills import AVERAGE_DEFENCE, DEFENCES_OF
@@ -81,7 +81,7 @@ def treat(game: Game, command: Treat) -> None:
         return
     require_awake(game, healer)
     if command.target == "wound":
-        _test_against(game, patient, held_as(patient, "wound"), command.healer, skill)
+        _test_against(game, patient, conditions_named(patient, "wound"), command.healer, skill)
         return
     if in_agony:
         raise Refusal("agony_needs_first_aid", character=patient.id)
@@ -92,7 +92,7 @@ def treat(game: Game, command: Treat) -> None:
 @rules.decider
 def resist_condition(game: Game, command: ResistCondition) -> None:
     character = game.living(command.character)
-    held = held_as(character, command.condition)
+    held = conditions_named(character, command.condition)
     _test_against(game, character, held, command, _resisting_skill(game, character, command, held[0]))
 
 
