@@ -6,7 +6,6 @@ import signal
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
@@ -69,7 +68,6 @@ _ROUTES = (
 )
 # By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
 _SWITCH_INTERVAL = 0.0005
-_WRITERS = 32
 
 
 def create_app() -> FastAPI:
@@ -99,13 +97,14 @@ def create_app() -> FastAPI:
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     settings = Settings.from_environment()
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    with Service(settings.db) as running, ThreadPoolExecutor(_WRITERS, "writing") as writers:
+    with Service(settings.db) as running:
         admin_hash = hash_of(settings.admin_token) if settings.admin_token else None
-        server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit), settings, writers)
+        server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit), settings)
         _end_with_the_parent()
         _before_shutting_down(server.followers.close)
-        async with delivering(running, settings.webhooks_allowed):
-            yield
+        with server.writers:  # a write under way ends before the database is closed
+            async with delivering(running, settings.webhooks_allowed):
+                yield
 
 
 def _end_with_the_parent() -> None:

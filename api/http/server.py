@@ -13,6 +13,8 @@ from api.http.sheets import RecentSheets
 from api.service.service import Service
 from api.settings import Settings
 
+_WRITERS = 32
+
 
 @dataclass
 class Server:
@@ -20,7 +22,8 @@ class Server:
     admin_hash: str | None
     rate_limit: RateLimit
     settings: Settings
-    writers: ThreadPoolExecutor  # apart from the readers' threads, and handed a command in half the time
+    # Apart from the readers' threads, and handed a command in half the time.
+    writers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(_WRITERS, "writing"))
     followers: Followers = field(default_factory=Followers)
     sheets: RecentSheets = field(default_factory=RecentSheets)
     _queues: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
