@@ -70,6 +70,15 @@ def test_a_view_is_not_sent_again_until_it_changes(gm):
     assert gm.call("GET", "social", headers=held).status_code == 200
 
 
+def test_a_sheet_that_was_just_served_is_served_neither_stale_nor_to_another_viewer(gm):
+    player = gm.invite("ala", characters=["antonio"])
+    gm.give("create_opponent", id="thug", name="Thug", tier="bob")
+    unhurt = gm.get("characters/thug")["health"]
+    assert "health" not in player.get("characters/thug")
+    gm.give("damage", character="thug", kind="physical", amount=1)
+    assert gm.get("characters/thug")["health"] != unhurt
+
+
 def test_the_list_leaves_out_the_retired_unless_asked(gm):
     gm.give("retire", character="antonio")
     assert [each["id"] for each in gm.get("characters")["characters"]] == ["lucja"]

@@ -81,7 +81,7 @@ class Challenge(Terms):
     @property
     def taking_part(self) -> tuple[str, ...]:
         """The participants, less any who have withdrawn from a dispute."""
-        return tuple(each for each in self.participants if self.kind != "dispute" or each in self.sides)
+        return tuple(self.sides) if self.kind == "dispute" else self.participants
 
     @property
     def in_last_round(self) -> bool:

@@ -79,7 +79,8 @@ def simplify(game: Game, command: Simplify) -> None:
 
 
 def _pay_any_cost(game: Game, challenge: Challenge, tokens: int) -> None:
-    present = [each for each in challenge.taking_part if not game.state.character(each).gone]
+    taking_part = (each for each in challenge.participants if each in challenge.taking_part)
+    present = [each for each in taking_part if not game.state.character(each).gone]
     if not challenge.in_last_round or set(present) <= set(challenge.tested):
         game.object_to("only_before_the_last_test")
     for participant in present:
