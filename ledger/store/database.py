@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -45,7 +45,8 @@ class Database(ABC):
         """
 
     @abstractmethod
-    def execute_many(self, sql: str, rows: Iterable[Row]) -> None: ...
+    def insert(self, table: str, rows: Sequence[Row], on_conflict: str) -> None:
+        """In a transaction. No two of the rows may have the same key."""
 
     @abstractmethod
     def has_table(self, name: str) -> bool: ...

@@ -53,13 +53,11 @@ class EntryIndex:
             reach = max(reach, entries[-1].number)
             seals = {**_seals_of(rows), (_REACH, reach): _checksum(_REACH, reach)}
             database.query("DELETE FROM index_seals WHERE campaign = ? AND term = ?", key, _REACH)
-            database.execute_many(
-                "INSERT INTO entry_index VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", [(key, *row) for row in rows]
-            )
-            database.execute_many(
-                "INSERT INTO index_seals VALUES (?, ?, ?, ?) "
-                "ON CONFLICT (campaign, term, block) DO UPDATE SET seal = index_seals.seal + excluded.seal",
+            database.insert("entry_index", [(key, *row) for row in rows], "DO NOTHING")
+            database.insert(
+                "index_seals",
                 [(key, *place, seal) for place, seal in seals.items()],
+                "(campaign, term, block) DO UPDATE SET seal = index_seals.seal + excluded.seal",
             )
             return True
 

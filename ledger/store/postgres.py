@@ -1,8 +1,9 @@
 """PostgreSQL: for several workers, or several servers."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
+from itertools import chain, count
 from time import monotonic
 from typing import Any, Self, TypeVar
 
@@ -19,6 +20,7 @@ from ledger.store.postgres_glancing import Glancing
 
 T = TypeVar("T")
 
+_ROWS_TO_A_STATEMENT = 500
 _WAIT_FOR_A_CONNECTION = 3
 # After one such wait in vain, for a second. Otherwise each request in a queue would wait in full, in its turn.
 _WAIT_WHILE_IT_IS_DOWN = 0.005
@@ -77,9 +79,14 @@ class PostgresDatabase(Database):
                 raise
         return read()
 
-    def execute_many(self, sql: str, rows: Iterable[Row]) -> None:
-        with self._datastore.get_connection() as connection, connection.cursor() as cursor:
-            cursor.executemany(_with_placeholders(sql), rows)
+    def insert(self, table: str, rows: Sequence[Row], on_conflict: str) -> None:
+        """Many rows to a statement, which is several times as fast as `executemany`."""
+        with self._datastore.get_connection() as connection, psycopg.RawCursor(connection) as cursor:
+            for start in range(0, len(rows), _ROWS_TO_A_STATEMENT):
+                some, places = rows[start : start + _ROWS_TO_A_STATEMENT], count(1)
+                values = ",".join(f"({','.join([f'${next(places)}' for _ in row])})" for row in some)
+                sql = f"INSERT INTO {table} VALUES {values} ON CONFLICT {on_conflict}"
+                cursor.execute(sql.encode(), list(chain.from_iterable(some)), prepare=False)
 
     def has_table(self, name: str) -> bool:
         return bool(self.query("SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?", name))

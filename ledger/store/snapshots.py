@@ -33,9 +33,8 @@ class StoredPages:
         if self._database.in_transaction:
             return False
         with suppress(Unavailable), self._database.transaction(durable=False):
-            self._database.execute_many(
-                "INSERT INTO shelf_pages VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET content = excluded.content",
-                sorted(pages.items()),
+            self._database.insert(
+                "shelf_pages", sorted(pages.items()), "(name) DO UPDATE SET content = excluded.content"
             )
             return True
         return False

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -97,9 +97,11 @@ class SqliteDatabase(Database):
         except sqlite3.Error:
             return []
 
-    def execute_many(self, sql: str, rows: Iterable[Row]) -> None:
-        with self.cursor() as cursor:
-            cursor.executemany(sql, rows)
+    def insert(self, table: str, rows: Sequence[Row], on_conflict: str) -> None:
+        if rows:
+            marks = ",".join("?" * len(rows[0]))
+            with self.cursor() as cursor:
+                cursor.executemany(f"INSERT INTO {table} VALUES ({marks}) ON CONFLICT {on_conflict}", rows)
 
     def has_table(self, name: str) -> bool:
         return bool(self.query("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name))
