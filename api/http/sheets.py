@@ -1,7 +1,5 @@
 """The sheets that were served last. Between two entries, a table's tools ask for the same few again and again."""
 
-from eventsourcing.application import LRUCache
-
 from api.http.answers import Rendered, rendered
 from api.service.visits import Visit
 from ledger.core.state import AnyCampaign
@@ -14,7 +12,7 @@ class RecentSheets:
     """A head's hash stands for every entry up to it, so nothing that is kept here can go stale."""
 
     def __init__(self) -> None:
-        self._kept: LRUCache[tuple[str, Viewer, str], Rendered] = LRUCache(_KEPT)
+        self._kept: dict[tuple[str, Viewer, str], Rendered] = {}
 
     def at_hand(self, visit: Visit, head: AnyCampaign, character_id: str) -> Rendered | None:
         """It reads nothing from the database, so it needs no thread. None for a character on the shelf, or unknown."""
@@ -22,8 +20,8 @@ class RecentSheets:
         if character is None:
             return None
         key = (head.position.hash, visit.caller.viewer, character_id)
-        try:
-            return self._kept.get(key)
-        except KeyError:
-            self._kept.put(key, sheet := rendered(visit.gate(head).sheet(head, character)))
-            return sheet
+        if key not in self._kept:
+            self._kept[key] = rendered(visit.gate(head).sheet(head, character))
+            if len(self._kept) > _KEPT:
+                del self._kept[next(iter(self._kept))]  # the oldest
+        return self._kept[key]
