@@ -45,7 +45,7 @@ class TimeAdvanced(Event):
 
 @shared.evolver
 def campaign_created(state: AnyCampaign, event: CampaignCreated) -> AnyCampaign:
-    must_fit(state.number == 0)
+    must_fit(not state.id)
     return state._replace(id=event.id, name=event.name, settings=read_settings(type(state.settings), event.settings))
 
 
