@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -60,10 +61,17 @@ class Campaign(NamedTuple):
     def give(self, command_type: str, **fields: Any) -> Any:
         return self.call("POST", "commands", json={"type": command_type, **fields}).json()
 
+    def roll(self) -> int:
+        return int(self.give("caerbannog.test", character="antonio", skill="perception", difficulty=4)["number"])
+
+    def read_a_sheet(self, **query: Any) -> None:
+        self.get("characters/antonio", **query)
+
 
 class Bench:
     def __init__(self, server: Server, folder: Path, entries: int, new_database: Callable[[], str]) -> None:
-        self.server, self.folder, self._entries, self.new_database = server, folder, entries, new_database
+        self.server, self.folder, self.entries, self.new_database = server, folder, entries, new_database
+        self._played: dict[int, Campaign] = {}
         self._peak, self._done = 0, threading.Event()
 
     def __enter__(self) -> Self:
@@ -73,13 +81,13 @@ class Bench:
     def __exit__(self, *_: object) -> None:
         self._done.set()
 
-    @cached_property
+    @property
     def short(self) -> Campaign:
         return self.played(SHORT)
 
-    @cached_property
+    @property
     def long(self) -> Campaign:
-        return self.played(self._entries)
+        return self.played(self.entries)
 
     @property
     def is_postgres(self) -> bool:
@@ -99,7 +107,11 @@ class Bench:
         return Figure("the server's peak memory over all of this", self._peak / 1e6, 200, "MB")
 
     def played(self, size: int) -> Campaign:
-        """Each size can be asked for once, since an export keeps its id."""
+        if size not in self._played:
+            self._played[size] = self._imported(size)
+        return self._played[size]
+
+    def _imported(self, size: int) -> Campaign:
         export = self.folder / f"{size}.jsonl"
         if not export.exists():
             write_export(export, size)
@@ -146,6 +158,11 @@ def in_turns(rounds: int, repeats: int, *runs: Callable[[], object]) -> list[flo
     """The seconds that one call of each takes: the median over the rounds of the mean over a round's repeats."""
     timed = [[seconds(partial(_repeat, run, repeats)) / repeats for run in runs] for _ in range(rounds)]
     return [median(column) for column in zip(*timed, strict=True)]
+
+
+def each_after(rounds: int, *steps: tuple[Callable[[], object], Callable[[], object]]) -> list[float]:
+    """As `in_turns`, for the second call of each pair. The first is there to leave no answer that can be reused."""
+    return in_turns(rounds, 1, *chain.from_iterable(steps))[1::2]
 
 
 def _repeat(run: Callable[[], object], times: int) -> None:

@@ -8,7 +8,7 @@ from itertools import islice
 from benchmarks.baselines.aggregate import Plain, Tuned
 from benchmarks.baselines.raw import Raw
 from benchmarks.baselines.served import served
-from benchmarks.bench import Bench, Figure, in_turns, speedup
+from benchmarks.bench import Bench, Figure, each_after, in_turns, speedup
 from benchmarks.long_campaign import MEMBERS, cut_down
 from benchmarks.wire import Wire
 
@@ -28,8 +28,11 @@ def measure(bench: Bench) -> Iterator[Figure]:
             stack.callback(wire.close)
         reads = [partial(wire.get, "characters/antonio") for wire in wires]
         writes = [partial(_give_next, wire, islice(cut_down(seed=1), len(MEMBERS), None)) for wire in wires]
+        read_goal = 2 if bench.is_postgres else 2.5
+        first_reads = each_after(512, (writes[0], reads[0]), (writes[2], reads[2]))
+        yield speedup(f"reading a sheet just after a write at {SIZE:,} entries, against tuned", read_goal, *first_reads)
         for request, runs, goal in (
-            ("reading a sheet", reads, 2 if bench.is_postgres else 2.5),
+            ("reading a sheet", reads, read_goal),
             ("a command", writes, 3 if bench.is_postgres else 1.5),
         ):
             # A round of commands is long enough to include the product's snapshots and its indexing.

@@ -3,14 +3,16 @@
 import json
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from hashlib import sha256
-from itertools import islice
+from itertools import count, islice, tee
 from random import Random
 from uuid import uuid4
 
 import rfc8785
 
 from api.service.campaigns import verdict
+from api.service.rebuilding import rebuild
 from api.service.service import Service
 from api.service.visits import ADMIN, Visit
 from benchmarks.baselines.aggregate import Plain
@@ -28,13 +30,14 @@ def measure(bench: Bench) -> Iterator[Figure]:
         visit = Visit.to(bench.long.id, service, ADMIN)
         stored, plain_id = visit.campaign, plain.play(islice(cut_down(seed=0), size))
         yield _appending(bench, stored)
-        rebuilds = in_turns(3, 1, lambda: replay(stored), lambda: plain.campaign(plain_id))
-        yield speedup("a full rebuild, against plain", 2, *rebuilds)
-        points = [random.randint(1, size) for _ in range(20)]
-        ours, theirs = iter(points * 5), iter(points)
-        [product] = in_turns(5, len(points), lambda: stored.state_at(next(ours)))
-        [baseline] = in_turns(1, len(points), lambda: plain.campaign(plain_id, next(theirs)))
-        yield speedup(f"the state at a random past entry of {size:,}, against plain", 300, product, baseline)
+        load_plain = partial(plain.campaign, plain_id)
+        rebuilds = in_turns(3, 1, partial(replay, stored), load_plain)
+        yield speedup("a full rebuild of the state, as a replay, against plain", 2, *rebuilds)
+        rebuilds = in_turns(1, 1, lambda: list(rebuild(visit)), load_plain)
+        yield speedup("`/rebuild`, which also makes the snapshots and the index, against plain", None, *rebuilds)
+        ours, theirs = tee(random.randint(1, size) for _ in count())
+        loads = in_turns(5, 4, lambda: stored.state_at(next(ours)), lambda: load_plain(next(theirs)))
+        yield speedup(f"the state at a random past entry of {size:,}, against plain", 300, *loads)
         checks = in_turns(3, 1, lambda: verdict(visit, None), lambda: _verify_with_rfc8785(stored))
         yield speedup("verifying the chain, against the same check with rfc8785", 5, *checks)
 

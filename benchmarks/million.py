@@ -1,56 +1,56 @@
 """A million entries cost what a thousand do, and fit in a small worker. It takes long, so it runs only when named."""
 
+import json
 from collections.abc import Iterator
-from functools import partial
 from random import Random
 from statistics import median
 
-from benchmarks.bench import Bench, Campaign, Figure, compare, ratio, seconds
+from benchmarks.bench import Bench, Campaign, Figure, compare, each_after, ratio, seconds
 from ledger.core.folding import CHECKPOINT_EVERY
+from tests.support.server import ADMIN_TOKEN
 
-SIZE = 1_000_000
+_TIMES_THE_LONG_CAMPAIGN = 10
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    long, short, random = bench.played(SIZE), bench.short, Random(0)
-    against = f"at {SIZE:,} entries against {short.size:,}"
-
-    def read(campaign: Campaign) -> None:
-        campaign.get("characters/antonio")
+    huge, short, random = bench.played(_TIMES_THE_LONG_CAMPAIGN * bench.entries), bench.short, Random(0)
+    against = f"at {huge.size:,} entries against {short.size:,}"
 
     def read_the_past(campaign: Campaign) -> None:
-        campaign.get("characters/antonio", at=random.randint(2, campaign.size))
+        campaign.read_a_sheet(at=random.randint(2, campaign.size))
 
-    def write(campaign: Campaign) -> None:
-        campaign.give("caerbannog.test", character="antonio", skill="perception", difficulty=4)
+    yield compare(f"a write, {against}", 1.25, huge.roll, short.roll, rounds=256)
+    reads = each_after(256, (huge.roll, huge.read_a_sheet), (short.roll, short.read_a_sheet))
+    yield ratio(f"a read after a write, {against}", 1.25, *reads)
+    yield compare(f"a past read, {against}", 1.25, lambda: read_the_past(huge), lambda: read_the_past(short), 256)
+    yield ratio(f"a first read after a restart, {against}", 1.25, *_first_reads(bench, huge, short))
+    _export_verify_and_rebuild(huge)
+    measure = f"memory while importing, serving, exporting, verifying and rebuilding {huge.size:,} entries"
+    yield bench.memory()._replace(measure=measure)
 
-    for name, run in (("a read", read), ("a past read", read_the_past), ("a write", write)):
-        yield compare(f"{name}, {against}", 1.25, partial(run, long), partial(run, short), rounds=256)
 
-    first_reads: dict[Campaign, list[float]] = {long: [], short: []}
+def _first_reads(bench: Bench, *campaigns: Campaign) -> list[float]:
+    times: dict[Campaign, list[float]] = {campaign: [] for campaign in campaigns}
     other = bench.new_campaign("caerbannog")
-    for _ in range(9):
-        for campaign in first_reads:
-            # The tail after the last snapshot is part of the cost, so both get the same.
-            while campaign.get("").json()["head"]["number"] % CHECKPOINT_EVERY != CHECKPOINT_EVERY // 2:
-                write(campaign)
+    for campaign in campaigns:
+        # The tail after the last snapshot is part of the cost, so both get the same.
+        while campaign.roll() % CHECKPOINT_EVERY != CHECKPOINT_EVERY // 2:
+            pass
+    for turn in range(20):
         bench.server.restart()
         other.get("characters")  # so that neither pays for the process's first request
-        for campaign in random.sample([long, short], 2):
-            first_reads[campaign].append(seconds(partial(read, campaign)))
-    yield ratio(f"a first read after a restart, {against}", 1.25, *map(median, first_reads.values()))
+        for campaign in campaigns[:: -1 if turn % 2 else 1]:
+            times[campaign].append(seconds(campaign.read_a_sheet))
+    return list(map(median, times.values()))
 
-    # These count towards the server's peak memory, as the import above does.
-    headers = {"Authorization": f"Bearer {long.gm_token}"}
-    with bench.server.http.stream("GET", f"/v1/campaigns/{long.id}/export", headers=headers) as export:
+
+def _export_verify_and_rebuild(campaign: Campaign) -> None:
+    headers = {"Authorization": f"Bearer {campaign.gm_token}"}
+    with campaign.server.http.stream("GET", f"/v1/campaigns/{campaign.id}/export", headers=headers) as export:
         lines = sum(chunk.count(b"\n") for chunk in export.raise_for_status().iter_bytes())
-    verdict = long.call("GET", "verify", timeout=None).json()
+    verdict = campaign.call("GET", "verify", timeout=None).json()
     if not verdict["ok"] or verdict["entries"] != lines - 1:
         raise ValueError(f"The export has {lines} lines, and verifying gives {verdict}")
-    long.call("POST", "rebuild", timeout=None)
-    yield Figure(
-        f"memory while importing, serving, exporting, verifying and rebuilding {SIZE:,} entries",
-        bench.memory().value,
-        200,
-        "MB",
-    )
+    progress = campaign._replace(gm_token=ADMIN_TOKEN).call("POST", "rebuild", timeout=None).text.splitlines()[-1]
+    if json.loads(progress)["done"] != verdict["entries"]:
+        raise ValueError(f"The rebuild ended at {progress}")
