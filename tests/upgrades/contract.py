@@ -3,12 +3,22 @@
 import json
 
 _PROSE = ("description", "title", "summary", "examples", "tags")
-_AT_MOST, _AT_LEAST = (
-    ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"),
-    ("minimum", "minLength", "minItems"),
-)
-_FIXED = ("$ref", "type", "const", "pattern", "format", "default")
+_AT_MOST = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
+_AT_LEAST = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
 _PARTS = ("items", "additionalProperties", "propertyNames")
+_UNIONS = ("anyOf", "oneOf")
+# Any other keyword, even one that is not in use yet, must stay as it is.
+_MAY_CHANGE = {
+    *_AT_MOST,
+    *_AT_LEAST,
+    *_PARTS,
+    *_UNIONS,
+    "enum",
+    "properties",
+    "required",
+    "discriminator",
+    "deprecated",
+}
 
 
 def essentials(node, holds_names=False):
@@ -60,10 +70,10 @@ def _reachable(contract, nodes):
 
 def _route_breaks(route, old, new):
     def parameters(operation):
-        given = operation.get("parameters", [])
+        given = {f"{each['in']} {each['name']}": each for each in operation.get("parameters", [])}
         return {
-            "properties": {each["name"]: each["schema"] for each in given},
-            "required": [each["name"] for each in given if each["required"]],
+            "properties": {name: each["schema"] for name, each in given.items()},
+            "required": [name for name, each in given.items() if each["required"]],
         }
 
     def bodies(operation):
@@ -76,8 +86,9 @@ def _route_breaks(route, old, new):
             }
         }
 
-    if old["operationId"] != new["operationId"]:
-        yield f"{route} has another operationId"
+    yield from (f"{route}: {key} changed" for key in ("operationId", "security") if old.get(key) != new.get(key))
+    if new.get("requestBody", {}).get("required") and not old.get("requestBody", {}).get("required"):
+        yield f"{route}: a body is now required"
     for view_of in (parameters, bodies):
         yield from _schema_breaks(route, view_of(old), view_of(new), True)
 
@@ -88,10 +99,12 @@ def _schema_breaks(place, old, new, is_read_by_us):
     if not (isinstance(old, dict) and isinstance(new, dict)):
         yield f"{place} changed"
         return
-    if any(key in each for key in ("anyOf", "oneOf") for each in (old, new)):
+    if any(key in each for key in _UNIONS for each in (old, new)):
+        if old.get("default") != new.get("default"):
+            yield f"{place}: default changed"
         yield from _union_breaks(place, old, new, is_read_by_us)
         return
-    yield from (f"{place}: {key} changed" for key in _FIXED if old.get(key) != new.get(key))
+    yield from (f"{place}: {key} changed" for key in (old | new).keys() - _MAY_CHANGE if old.get(key) != new.get(key))
     yield from (f"{place}: {key} fell" for key in _AT_MOST if key in new and new[key] < old.get(key, float("inf")))
     yield from (f"{place}: {key} rose" for key in _AT_LEAST if key in new and new[key] > old.get(key, -float("inf")))
     if "enum" in new and not set(old.get("enum", [None])) <= set(new["enum"]):
@@ -127,4 +140,4 @@ def _field_breaks(place, old, new, is_read_by_us):
 
 
 def _alternatives(schema):
-    return schema.get("anyOf") or schema.get("oneOf") or [schema]
+    return schema.get("anyOf") or schema.get("oneOf") or [{key: schema[key] for key in schema if key != "default"}]

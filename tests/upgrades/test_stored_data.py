@@ -30,20 +30,24 @@ def still_shown(was, now):
     return now
 
 
+def sheets(gm):
+    return [sheet | {"entry": None} for sheet in gm.get("characters", all=True)["characters"]]
+
+
 def check(gm, views, export):
     assert gm.call("GET", "export").content.splitlines()[1 : export.count(b"\n")] == export.splitlines()[1:]
     assert {path: still_shown(view, gm.get(path)) for path, view in views.items()} == views
-    sheets = gm.get("characters", all=True)["characters"]
     gm.give("roll", expression="2k6")
-    void = {
-        "type": "void",
-        "entries": [next(each for each in gm.entries(after=1) if not each["voided_by"])["number"]],
-        "reason": "Old",
-    }
+    before = sheets(gm)
+    creations = (each for each in gm.entries(after=1) if each["command"]["type"].endswith("create_character"))
+    oldest = next(each["number"] for each in creations if not each["voided_by"])
+    void = {"type": "void", "entries": [oldest], "reason": "Old"}
     void["entries"] += gm.post(void, dry_run=True).json().get("conflicts", [])
     undo = succeeded(gm.post(void), 201)
+    assert gm.get(f"entries/{oldest}")["voided_by"] == undo["number"]
+    assert len(sheets(gm)) < len(before)
     gm.give("void", entries=[undo["number"]], reason="It was right after all")
-    assert [each["id"] for each in gm.get("characters", all=True)["characters"]] == [each["id"] for each in sheets]
+    assert sheets(gm) == before
     assert gm.get("verify")["ok"]
 
 
