@@ -24,6 +24,15 @@ def server(request, new_database):
         yield running
 
 
+def turns(at_least, hits):
+    """A kill can come too late to prove anything, so there are more turns until one has hit."""
+    for turn in range(at_least + 20):
+        if turn >= at_least and hits():
+            return
+        yield turn
+    pytest.fail("No kill came in the middle of a write")
+
+
 def kill_and_restart(server):
     server.process.kill()
     server.restart()
@@ -32,7 +41,7 @@ def kill_and_restart(server):
 @pytest.mark.parametrize("server", KINDS, indirect=True)
 def test_a_kill_during_commands_batches_and_corrections(server, record_property):
     with Crowd(server) as crowd:
-        for _ in range(TIMES):
+        for _ in turns(TIMES, lambda: crowd.counts["kills inside a transaction"]):
             crowd.get_going(48)
             crowd.kill(server)
             crowd.revive(server)
@@ -50,8 +59,8 @@ def test_a_kill_during_commands_batches_and_corrections(server, record_property)
 
 @pytest.mark.parametrize("server", KINDS if AT_LENGTH else KINDS[:1], indirect=True)
 def test_a_kill_while_a_campaign_is_imported(server, record_property):
-    rounds, half_copied = 1 + TIMES // 4, 0
-    for turn in range(rounds):
+    half_copied = []
+    for turn in turns(1 + TIMES // 4, lambda: any(half_copied)):
         table = played("freeform", SEED + turn, steps=60, corrections=0.1)
         for _ in range(ROLLS):
             table.draft.give(table.entries[0].author, command("roll", expression="d20"))
@@ -65,22 +74,22 @@ def test_a_kill_while_a_campaign_is_imported(server, record_property):
             kill_and_restart(server)
         seen = call(server, "GET", f"/v1/campaigns/{table.state.id}")
         assert seen.status_code == 404 or seen.json()["head"]["number"] == table.state.number
-        half_copied += seen.status_code == 404
+        half_copied.append(seen.status_code == 404)
         retry = call(server, "POST", "/v1/campaigns/import", content=table.export())
         assert retry.status_code == (201 if seen.status_code == 404 else 200)
         gm, book = Client(server, retry.json(), ADMIN_TOKEN), Book("freeform")
         book.mirror.follow(entry.as_json() for entry in table.entries)
         audit(gm, book)
         assert gm.head() == table.state.number
-    record_property("kills", rounds)
-    record_property("kills before it was published", half_copied)
+    record_property("kills", len(half_copied))
+    record_property("kills before it was published", sum(half_copied))
 
 
 @pytest.mark.parametrize("server", KINDS if AT_LENGTH else KINDS[1:], indirect=True)
 def test_a_kill_while_rolls_are_imported(server, record_property):
-    rounds, caught = 1 + TIMES // 4, 0
+    caught = []
     sheet = "Character,Total\n" + "".join(f"Ola,{total}\n" for total in range(ROLLS))
-    for _ in range(rounds):
+    for _ in turns(1 + TIMES // 4, lambda: any(caught)):
         gm = Client.of_new_campaign(server, "freeform")
 
         def send(gm=gm):
@@ -88,12 +97,12 @@ def test_a_kill_while_rolls_are_imported(server, record_property):
 
         with ThreadPoolExecutor(1) as pool:
             first_try = pool.submit(send)
-            caught += catch_writing(server.db, unless=first_try.done)
+            caught.append(catch_writing(server.db, unless=first_try.done))
             kill_and_restart(server)
         stored = len(gm.numbers(type="import_roll", limit=1000))
         assert stored in ((ROLLS,) if not first_try.exception() else (0, ROLLS))
         assert send().json()["added"] == ROLLS - stored
         audit(gm, book := Book("freeform"))
         assert [each.command["total"] for each in book.mirror.entries if each.type == "import_roll"] == [*range(ROLLS)]
-    record_property("kills", rounds)
-    record_property("kills inside a transaction", caught)
+    record_property("kills", len(caught))
+    record_property("kills inside a transaction", sum(caught))
