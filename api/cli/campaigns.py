@@ -19,8 +19,12 @@ def campaigns(ledger: Connection, out: Output) -> None:
     if out.as_json:
         out.json({"campaigns": found})
     else:
-        rows = ((each["id"], each["name"], each["system"], each["head"]["number"]) for each in found)
+        rows = ((each["id"], each["name"], each["system"], _length(out, each)) for each in found)
         out.table(out.headings("id", "campaign", "system", "entries"), rows)
+
+
+def _length(out: Output, campaign: Json) -> object:
+    return out.speaker.say("cli.damaged") if campaign.get("damaged") else campaign["head"]["number"]
 
 
 @connected(to_campaign=False, creates=True)

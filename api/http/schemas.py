@@ -83,6 +83,7 @@ class Campaign(Model):
     system: SystemId
     settings: AnySettings
     head: Head
+    damaged: bool = Field(False, description="Only in a list: it cannot be folded, so the rest is from earlier.")
 
 
 class FoundedCampaign(Campaign):

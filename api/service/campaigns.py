@@ -1,5 +1,6 @@
 """Founding campaigns, and describing them."""
 
+from contextlib import suppress
 from uuid import uuid4
 
 from api.service.points import state_at_point
@@ -10,6 +11,7 @@ from ledger.core.canonical import Json
 from ledger.core.entry import Receipt, verify
 from ledger.core.state import AnyCampaign
 from ledger.store.campaign import StoredCampaign
+from ledger.store.errors import RecordDamaged
 from projections.systems import SYSTEMS
 
 
@@ -36,7 +38,19 @@ def publish(service: Service, campaign: StoredCampaign, head: AnyCampaign) -> Js
 
 def listed(service: Service, caller: Caller, after: str, limit: int) -> list[Json]:
     caller.require_admin()
-    return [describe(Visit.to(each, service, caller)) for each in service.store.campaign_ids(after, limit)]
+    return [as_listed(Visit.to(each, service, caller)) for each in service.store.campaign_ids(after, limit)]
+
+
+def as_listed(visit: Visit) -> Json:
+    """One damaged campaign must not hide the others, nor itself from whoever has to mend it."""
+    try:
+        return describe(visit)
+    except RecordDamaged:
+        campaign = visit.campaign
+        known = campaign.checkpoint(campaign.last_number())
+        with suppress(RecordDamaged):
+            known = known if known.number else campaign.state_at(1)
+        return described(campaign, known) | {"damaged": True}
 
 
 @use_case

@@ -4,11 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from ledger.store.schema import is_postgres
 from tests.soak.audit import audit
 from tests.soak.book import Book
 from tests.soak.damage import DAMAGE
 from tests.soak.length import AT_LENGTH, SEED
-from tests.support.client import Client, call, problem, sql
+from tests.support.client import Client, call, problem, sql, succeeded
 from tests.support.play import played
 from tests.support.server import Server
 from tests.support.table import command
@@ -35,11 +36,15 @@ TAMPERING = {
 }
 
 
+def drop_guards(db):
+    for guard in GUARDS["postgresql" if is_postgres(db) else "sqlite"]:
+        sql(db, f"DROP TRIGGER {guard}")
+
+
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])
 def server(request, new_database):
     with Server(new_database(request.param)) as running:
-        for guard in GUARDS[request.param]:
-            sql(running.db, f"DROP TRIGGER {guard}")
+        drop_guards(running.db)
         yield running
 
 
@@ -62,6 +67,19 @@ def test_verify_names_an_entry_that_is_edited(gm):
     [(fourth,)] = sql(gm.server.db, f"SELECT state FROM entries {where}", gm.id)
     sql(gm.server.db, f"UPDATE entries SET state = ? {where}", fourth.replace(b"Hello", b"Jello"), gm.id)
     assert gm.get("verify") == {"ok": False, "entries": 6, "first_bad": 4}
+
+
+@pytest.mark.parametrize(("removed", "name_is_known"), [(1, False), (3, True)])
+def test_a_campaign_that_cannot_be_folded_is_listed_with_the_others(db, removed, name_is_known):
+    with Server(db) as server:
+        sound, spoilt = (Client.of_new_campaign(server).given(*[NOTE] * 5) for _ in range(2))
+        drop_guards(db)
+        sql(db, REMOVE.format(removed), spoilt.id)
+        server.restart()
+        problem(spoilt.call("GET", "characters"), 500, "record_damaged")
+        listed = {each["id"]: each for each in succeeded(call(server, "GET", "/v1/campaigns"), 200)["campaigns"]}
+    assert ("damaged" in listed[sound.id], listed[spoilt.id]["damaged"]) == (False, True)
+    assert listed[spoilt.id]["name"] == (spoilt.campaign["name"] if name_is_known else "")
 
 
 def test_only_a_receipt_can_show_that_the_last_entry_is_removed(gm):

@@ -50,7 +50,7 @@ def home(request: Request, server: ThisServer, after: Annotated[str, Query(patte
             found.pop()
             more = found[-1]["id"]
     else:
-        found = [campaigns.describe(Visit.to(each.campaign, service, Caller(each))) for each in cookies.seats(request)]
+        found = [campaigns.as_listed(Visit.to(each.campaign, service, Caller(each))) for each in cookies.seats(request)]
     return render(request, "home.html", campaigns=found, more=more, is_host=is_host, systems=SYSTEMS)
 
 
