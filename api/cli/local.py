@@ -1,5 +1,6 @@
 """A local database is reached through the same API as a server, run inside this process while the command lasts."""
 
+import logging
 import socket
 import threading
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ def private_server(settings: Settings) -> Iterator[tuple[str, str]]:
     from api.http.rate_limit import RateLimit
     from api.http.server import Server
 
+    logging.getLogger("api.http.watching").setLevel(logging.ERROR)  # the command itself tells of a failed request
     secret = new_secret()
     with Service(settings.db) as service, socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
