@@ -22,6 +22,7 @@ from ledger.store.database import Database, Row, Statement
 from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 
 _LOCK_TIMEOUT = 10
+_LOG_KEPT = 2**24  # bytes. By default the log stays as large as the largest import ever made it
 _CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 
 
@@ -126,6 +127,7 @@ class _Pool(SQLiteConnectionPool):
         connection = sqlite3.connect(self.db_name, _LOCK_TIMEOUT, isolation_level=None, check_same_thread=False)
         connection.row_factory = sqlite3.Row
         _use_write_ahead_log(connection)
+        connection.execute(f"PRAGMA journal_size_limit = {_LOG_KEPT}")
         return SQLiteConnection(connection, max_age=None)
 
 

@@ -1,11 +1,13 @@
-"""The database guards the entries, and holds no token."""
+"""The database guards the entries, holds no token, and gives its room back."""
 
 import re
 import sqlite3
+from contextlib import closing
 
 import psycopg
 import pytest
 
+from ledger.store.sqlite import SqliteDatabase
 from tests.support.client import Client, call, sql
 from tests.support.server import Server
 from tests.support.table import command
@@ -36,3 +38,11 @@ def test_tokens_are_stored_only_as_hashes(tmp_path):
         assert call(server, "GET", "/v1/campaigns", admin).status_code == 200
     stored = b"".join(file.read_bytes() for file in tmp_path.glob("ledger.db*") if file.is_file())
     assert (gm.id.encode() in stored, admin.encode() in stored, gm.token.encode() in stored) == (True, False, False)
+
+
+def test_sqlites_log_shrinks_again_after_a_large_transaction(tmp_path):
+    with closing(SqliteDatabase(tmp_path / "ledger.db")) as database:
+        for statement in ("CREATE TABLE bulk AS SELECT zeroblob(50000000)", "CREATE TABLE small (a)"):
+            with database.transaction():
+                database.query(statement)
+        assert (tmp_path / "ledger.db-wal").stat().st_size < 20_000_000
