@@ -103,15 +103,21 @@ class StoredCampaign:
             raise RecordDamaged(f"entry {after + 1} of {self.id} is missing")
 
     def entries_numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
+        # Not `IN`: where most campaigns are short, PostgreSQL would plan to read a whole one and filter it.
+        one = "SELECT state FROM entries WHERE originator_id = ? AND originator_version = column1"
         for start in range(0, len(numbers), _READ_AT_ONCE):
             wanted = numbers[start : start + _READ_AT_ONCE]
-            found = dict(self._rows(f"originator_version IN ({','.join('?' * len(wanted))})", *wanted))
-            yield from (self._entry(number, found.get(number, b"")) for number in wanted)
+            sql = f"SELECT column1, ({one}) FROM (VALUES {','.join(['(?)'] * len(wanted))}) AS wanted"
+            found: dict[int, bytes | None] = dict(self._database.query(sql, self.id, *wanted))
+            yield from (self._entry(number, found[number] or b"") for number in wanted)
 
     def references(self, after: int, until: int) -> Iterator[Entry]:
+        sql = (
+            "SELECT originator_version, state FROM entries WHERE originator_id = ? AND topic = 'reference' "
+            f"AND originator_version > ? AND originator_version <= ? ORDER BY originator_version LIMIT {_READ_AT_ONCE}"
+        )
         while after < until:
-            where = "topic = 'reference' AND originator_version > ? AND originator_version <= ?"
-            rows = self._rows(f"{where} ORDER BY originator_version LIMIT {_READ_AT_ONCE}", after, until)
+            rows = self._database.query(sql, self.id, after, until)
             yield from (self._entry(number, content) for number, content in rows)
             after = rows[-1][0] if len(rows) == _READ_AT_ONCE else until
 
@@ -123,10 +129,6 @@ class StoredCampaign:
 
     def remember(self, state: AnyCampaign) -> None:
         self._snapshots.keep(self.id, state)
-
-    def _rows(self, where: str, *parameters: int) -> list[tuple[int, bytes]]:
-        sql = f"SELECT originator_version, state FROM entries WHERE originator_id = ? AND {where}"
-        return self._database.query(sql, self.id, *parameters)
 
     def _entry(self, number: int, content: bytes) -> Entry:
         try:
