@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any, cast
 from zlib import crc32
 
 import orjson
+from eventsourcing.application import LRUCache
 from eventsourcing.persistence import StoredEvent
 
 from ledger.core.record import AnySystem
@@ -17,34 +17,40 @@ from ledger.store.application import SNAPSHOT, LedgerApplication, read
 from ledger.store.database import Database
 from ledger.store.errors import AlreadyTaken, Unavailable
 
+_PAGES_AT_HAND = 1024
+
 
 class StoredPages:
     """The pages of every campaign's shelf. Equal content has one name, so campaigns and forks share them."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._cached = lru_cache(maxsize=1024)(self._read)
+        self.forget()
 
     def get(self, name: str) -> bytes | None:
-        return self._cached(name)
+        with suppress(KeyError):
+            return self._cached.get(name)
+        content: bytes | None = self._database.value("SELECT content FROM shelf_pages WHERE name = ?", name)
+        if content:
+            self._cached.put(name, content)
+        return content
 
     def put(self, pages: Mapping[str, bytes]) -> bool:
         # A transaction that rolled back would take them with it.
         if self._database.in_transaction:
             return False
-        with suppress(Unavailable), self._database.transaction(durable=False):
-            self._database.insert(
-                "shelf_pages", sorted(pages.items()), "(name) DO UPDATE SET content = excluded.content"
-            )
-            return True
-        return False
+        try:
+            with self._database.transaction(durable=False):
+                mend = "(name) DO UPDATE SET content = excluded.content"
+                self._database.insert("shelf_pages", sorted(pages.items()), on_conflict=mend)
+        except Unavailable:
+            return False
+        for name, content in pages.items():
+            self._cached.put(name, content)  # the next look-up goes through these
+        return True
 
     def forget(self) -> None:
-        self._cached.cache_clear()
-
-    def _read(self, name: str) -> bytes | None:
-        content: bytes | None = self._database.value("SELECT content FROM shelf_pages WHERE name = ?", name)
-        return content
+        self._cached: LRUCache[str, bytes] = LRUCache(_PAGES_AT_HAND)
 
 
 class Snapshots:

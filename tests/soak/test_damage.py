@@ -92,7 +92,7 @@ def test_only_a_receipt_can_show_that_the_last_entry_is_removed(gm):
 
 def test_no_answer_changes_when_snapshots_or_index_rows_are_damaged(server, record_property):
     table = played("caerbannog", SEED + 5, steps=700 if AT_LENGTH else 60, corrections=0.1)
-    for index in range(35):  # enough to be put on the shelf
+    for index in range(50):  # enough to be put on the shelf
         table.given(
             command("create_character", name=f"Foe {index}", kind="npc"), command("retire", character=f"foe-{index}")
         )
