@@ -39,7 +39,7 @@ class Figure(NamedTuple):
 
     def __str__(self) -> str:
         detail = f" ({self.detail})" if self.detail else ""
-        return f"{self.value:.3g} {self.unit}{detail}{'' if self.is_met else ' **missed**'}"
+        return f"{float(f'{self.value:.3g}'):,g} {self.unit}{detail}{'' if self.is_met else ' **missed**'}"
 
 
 class Campaign(NamedTuple):

@@ -3,7 +3,6 @@
 import asyncio
 import multiprocessing
 import signal
-import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -40,6 +39,7 @@ from api.http.routes import (
     webhooks,
 )
 from api.http.server import Server
+from api.http.tuning import tune_process
 from api.http.watching import Watching
 from api.service.service import Service
 from api.settings import Settings
@@ -66,8 +66,6 @@ _ROUTES = (
     webhooks,
     metrics,
 )
-# By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
-_SWITCH_INTERVAL = 0.0005
 
 
 def create_app() -> FastAPI:
@@ -96,7 +94,7 @@ def create_app() -> FastAPI:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     settings = Settings.from_environment()
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    tune_process()
     with Service(settings.db) as running:
         admin_hash = hash_of(settings.admin_token) if settings.admin_token else None
         server = app.state.server = Server(running, admin_hash, RateLimit(settings.rate_limit), settings)
