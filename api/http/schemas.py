@@ -83,7 +83,9 @@ class Campaign(Model):
     system: SystemId
     settings: AnySettings
     head: Head
-    damaged: bool = Field(False, description="Only in a list: it cannot be folded, so the rest is from earlier.")
+    damaged: Annotated[
+        bool | None, Field(description="Only in a list: it cannot be folded, so the rest is from an earlier point.")
+    ] = unless_absent()
 
 
 class FoundedCampaign(Campaign):
