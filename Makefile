@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
+# The tests start hundreds of processes, and without this each of them might compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint generate bench soak
 
 run: .venv/runs
 	$(BIN)/campaign-ledger serve --demo $(ARGS)
 
 test: .venv/develops .venv/generates
-	$(BIN)/pytest --numprocesses auto $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/develops
 	$(BIN)/ruff check .
@@ -35,11 +38,11 @@ soak: .venv/develops
 	touch $@
 
 .venv/develops: .venv/runs
-	$(PIP) --editable '.[dev]'
+	$(PIP) --no-compile --editable '.[dev]'
 	touch $@
 
 # The client generator that a test runs needs older versions of httpx and Typer, so it has an environment of its own.
 .venv/generates: tests/other_tools/generator.txt | .venv/runs
 	$(PYTHON) -m venv .venv/generator
-	.venv/generator/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	.venv/generator/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --requirement $<
 	touch $@

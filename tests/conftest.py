@@ -20,6 +20,11 @@ if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a server's timeout or retry."""
+    return min(os.cpu_count() + 1, 8)
+
+
 @pytest.fixture(scope="session")
 def postgres_programs():
     return find_programs() or missing(HOW_TO_GET_IT)

@@ -1,6 +1,7 @@
 """Settings of a worker's process, for a few threads that share one interpreter lock."""
 
 import ctypes
+import gc
 import platform
 import sys
 
@@ -9,6 +10,8 @@ _M_ARENA_MAX = -8  # as in glibc's malloc.h
 
 
 def tune_process() -> None:
+    # The routes and models last to the end, and searching them would stall a request at each full collection.
+    gc.freeze()
     # By default a thread that is busy with a long correction makes each other one wait 5 ms after every query.
     sys.setswitchinterval(_SWITCH_INTERVAL)
     if platform.libc_ver()[0] == "glibc":

@@ -61,6 +61,7 @@ def test_the_images_commands_install_and_start_the_product_outside_the_checkout(
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "image"], check=True)
     env = {**os.environ, "PATH": f"{tmp_path}/image/bin:{os.environ['PATH']}", "PYTHONPATH": "", "LEDGER_DB": db}
+    env["PIP_COMPILE"] = "no"  # compiling every module of every library would take half of the test's time
     subprocess.run(instructions("RUN")[0], shell=True, cwd=source, env=env, check=True, capture_output=True)
     shutil.rmtree(source)
 
