@@ -1,7 +1,7 @@
 """A projection: the definition of one read model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from ledger.domain.state import AnyCampaign
@@ -28,6 +28,8 @@ class Projection(ABC, Generic[R]):
     row: type[R]
     # A NamedTuple for running totals. They are found by its first field, and its last is the amount that is added up.
     total: ClassVar[type[Any] | None] = None
+    # For what is in force and has no totals: the spans of places that get samples. Each is a multiple of the last.
+    spans: ClassVar[tuple[int, ...]] = ()
 
     def __init__(self, audiences: Audiences, shared: dict[Hashable, Any]) -> None:
         """One is made for each run of items, so it may cache what it likes, but cannot count on having seen any."""
@@ -42,6 +44,11 @@ class Projection(ABC, Generic[R]):
     def totals(row: Any) -> Iterable[tuple[Any, ...]]:
         """What one row adds to the running totals."""
         return ()
+
+    @staticmethod
+    def sample(rows: Sequence[tuple[Any, ...]]) -> Sequence[tuple[Any, ...]]:
+        """Of a span's stored rows in the order of play, those that stand for it."""
+        return rows
 
     def audience_of(self, item: Item) -> str:
         audience: str | None = self._shared.get(id(item))

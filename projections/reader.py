@@ -2,9 +2,10 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -15,13 +16,17 @@ from ledger.store.database import Row
 from ledger.store.errors import Unavailable
 from ledger.store.read_models import Checkpoint, ReadModel, ReadModelDamaged
 from ledger.store.stream import StoredStream
+from projections.checkpoints import valid_until
 from projections.projection import AnyProjection, Projection
-from projections.runner import Runner, valid_until
+from projections.runner import Runner
+from projections.samples import last_whole
 from projections.systems import SYSTEMS
-from projections.tables import own_fields, project, totals_of
+from projections.tables import as_named, own_fields, project, totals_of
 from projections.visibility.audience import Audiences, Viewer
 
 R = TypeVar("R", bound=tuple[Any, ...])
+K = TypeVar("K")
+V = TypeVar("V")
 
 _KEYS_AT_ONCE = 500
 
@@ -77,12 +82,47 @@ class Reader:
             found = [row for row in found if row[1] <= valid]
             for rows in self._worked_out(projection, max(after, valid), until):
                 found += (row for row in rows if keys is None or row[0] in keys)
-        if projection.shows == "in force" and not self.viewer.is_gm:
-            found = [row for row in found if self.viewer.is_among(row[-1])]
         for text in containing:
             found = [row for row in found if text in row[4]]
+        return self._placed(projection, found)
+
+    def sampled(
+        self, projection: type[Projection[R]], keys: Collection[str], until: int, sampled_until: int, enough: int
+    ) -> dict[str, list[Placed[R]]]:
+        """Each key's rows. Up to `sampled_until` they are the coarsest samples of which it has `enough`, if any."""
+        found, starts = {key: list[Placed[R]]() for key in keys}, dict.fromkeys(keys, 0)
+        for span in reversed(projection.spans):
+            for start, together in _grouped(starts).items():
+                end, rows = self._samples(projection, span, together, start, sampled_until)
+                by_key = _grouped({index: each.row[0] for index, each in enumerate(rows)})
+                for key in together:
+                    if start or len(by_key.get(key, ())) >= enough:
+                        found[key] += (rows[index] for index in by_key.get(key, ()))
+                        starts[key] = end
+        for start, together in _grouped(starts).items():
+            for each in self.rows(projection, together, start, until):
+                found[each.row[0]].append(each)
+        return found
+
+    def _samples(
+        self, projection: type[Projection[R]], span: int, keys: list[str], after: int, until: int
+    ) -> tuple[int, list[Placed[R]]]:
+        """As far as they are stored and right, with the place where they end."""
+        until, found = last_whole(span, min(until, self.at)), list[Row]()
+        for start in range(0, len(keys) if after < until else 0, _KEYS_AT_ONCE):
+            some = keys[start : start + _KEYS_AT_ONCE]
+            checkpoint, rows = self._stored(
+                projection, partial(ReadModel.rows, keys=some, after=after, until=until), span
+            )
+            found, until = found + rows, last_whole(span, min(until, self._valid_until(projection, checkpoint)))
+        return max(after, until), self._placed(projection, [row for row in found if row[1] <= until])
+
+    def _placed(self, projection: type[Projection[R]], found: list[Row]) -> list[Placed[R]]:
+        if projection.shows == "in force" and not self.viewer.is_gm:
+            found = [row for row in found if self.viewer.is_among(row[-1])]
         found.sort(key=itemgetter(1, 2, 3))
-        return [Placed(row[1], row[2], own) for row, own in zip(found, own_fields(projection, found), strict=True)]
+        places, entries = (map(itemgetter(column), found) for column in (1, 2))
+        return as_named(Placed, zip(places, entries, own_fields(projection, found), strict=True))
 
     def totals(self, projection: AnyProjection, keys: Collection[str]) -> list[Any]:
         """The running totals with any of these keys, but for those that come to nothing."""
@@ -103,11 +143,13 @@ class Reader:
         return [projection.total(*total, amount) for total, amount in seen.items() if amount]
 
     def _stored(
-        self, projection: AnyProjection, read: Callable[..., tuple[Checkpoint | None, list[Row]]]
+        self, projection: AnyProjection, read: Callable[..., tuple[Checkpoint | None, list[Row]]], span: int = 1
     ) -> tuple[Checkpoint | None, list[Row]]:
-        model: ReadModel = self.runner.read_model(self.stream, projection)
+        model: ReadModel = self.runner.read_model(self.stream, projection, span)
         for _ in range(2):
             self.catch_up(projection)
+            if span > 1 and self.catches_up:
+                self.runner.update_samples(self.stream, self.head, projection)
             try:
                 return read(model)
             except Unavailable:
@@ -134,3 +176,11 @@ class Reader:
             for _, rows in project({projection: after}, until, EffectiveHistory(buffered, self.at), audiences):
                 del buffered.snapshots[:-16]  # Nothing is stored, and only a correction looks back at them.
                 yield rows[projection]
+
+
+def _grouped(values: Mapping[K, V]) -> dict[V, list[K]]:
+    """The keys that have each value."""
+    groups: dict[V, list[K]] = {}
+    for key, value in values.items():
+        groups.setdefault(value, []).append(key)
+    return groups

@@ -11,23 +11,23 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from ledger.domain.archive import ArchiveDamaged
-from ledger.domain.state import NO_PREVIOUS, AnyCampaign
-from ledger.history.effective import EffectiveHistory, first_changed
+from ledger.domain.state import AnyCampaign
+from ledger.history.effective import EffectiveHistory
 from ledger.history.unit_of_work import BufferedStream
 from ledger.store.errors import Unavailable
-from ledger.store.read_models import BLOCK, Checkpoint, ReadModel, ReadModelDamaged
+from ledger.store.read_models import BLOCK, Checkpoint, ReadModel
 from ledger.store.store import Store
 from ledger.store.stream import StoredStream
+from projections.checkpoints import CHUNK, EMPTY, taken_back, valid_until
 from projections.projection import AnyProjection
+from projections.samples import last_whole, update_samples
 from projections.systems import SYSTEMS
 from projections.tables import layout_of, project, totals_of
-from projections.visibility.audience import Audiences, first_reclassified
+from projections.visibility.audience import Audiences
 
 _WORK_AHEAD_EVERY = 256
 _LEFT_TO_A_READER = 512
 _VIEWS_LAG = 2  # seconds
-_CHUNK = 12 * BLOCK  # places, after which another campaign gets its turn
-_EMPTY = Checkpoint(0, 0, NO_PREVIOUS)
 
 logger = logging.getLogger(__name__)
 
@@ -48,8 +48,14 @@ class Runner:
         self._timers: dict[str, threading.Timer] = {}
         self._stopped = False
 
-    def read_model(self, stream: StoredStream, projection: AnyProjection) -> ReadModel:
-        return ReadModel(self._store.database, stream.id, layout_of(projection))
+    def read_model(self, stream: StoredStream, projection: AnyProjection, span: int = 1) -> ReadModel:
+        return ReadModel(self._store.database, stream.id, layout_of(projection, span))
+
+    def update_samples(self, stream: StoredStream, head: AnyCampaign, projection: AnyProjection) -> None:
+        """For a read model that has caught up."""
+        with suppress(Unavailable):
+            models = [self.read_model(stream, projection, span) for span in (1, *projection.spans)]
+            update_samples(stream, head, projection, models)
 
     def catch_up(self, stream: StoredStream, head: AnyCampaign, projection: AnyProjection, may_block: bool) -> None:
         """Brings one read model up to this head, unless the database takes no writes."""
@@ -77,11 +83,11 @@ class Runner:
         if not only:
             stream.drop_snapshots()
         models = [self.read_model(stream, each) for each in projections]
-        for model in models:
+        for model in (*models, *(self.read_model(stream, each, span) for each in projections for span in each.spans)):
             model.invalidate()
 
         def done() -> int:
-            return min(head.number, *((model.checkpoint() or _EMPTY).place for model in models))
+            return min(head.number, *((model.checkpoint() or EMPTY).place for model in models))
 
         while done() < head.number:
             if self._stopped or stream.id in self._failed:
@@ -132,7 +138,7 @@ class Runner:
     def _work(self, stream: StoredStream) -> None:
         has_more = True
         try:
-            has_more = not self._stopped and bool(self._advance(stream, stream.head(), self.projections))
+            has_more = not self._stopped and self._step(stream, stream.head())
         except ArchiveDamaged:
             stream.start_over()
         except Exception as error:
@@ -141,6 +147,15 @@ class Runner:
             has_more = False
         with self._lock:
             self._go_on(stream, has_more)
+
+    def _step(self, stream: StoredStream, head: AnyCampaign) -> bool:
+        """A chunk of the background's work. Returns whether there is more."""
+        left = self._advance(stream, head, self.projections)
+        for each in self.projections:
+            due = last_whole(each.spans[0], head.number - left) if each.spans else 0
+            if due and (self.read_model(stream, each, each.spans[0]).checkpoint() or EMPTY).place < due:
+                self.update_samples(stream, head, each)
+        return bool(left)
 
     def _advance(
         self, stream: StoredStream, head: AnyCampaign, projections: Sequence[AnyProjection], most: int | None = None
@@ -154,11 +169,11 @@ class Runner:
         left = head.number - min(starts.values(), default=head.number)
         if not left or (most and left > most):
             return left
-        taken_back = {each: _taken_back(models[each], each, checkpoints[each], starts[each]) for each in projections}
-        ready = {each: checkpoint for each, checkpoint in taken_back.items() if checkpoint}
+        back = {each: taken_back(models[each], each, checkpoints[each], starts[each]) for each in projections}
+        ready = {each: checkpoint for each, checkpoint in back.items() if checkpoint}
         if len(ready) < len(projections):
             return left
-        until = min(head.number, (head.number - left + _CHUNK) // BLOCK * BLOCK - 1)
+        until = min(head.number, (head.number - left + CHUNK) // BLOCK * BLOCK - 1)
         buffered = BufferedStream(stream, head)
         history = EffectiveHistory(buffered, head.number)
         for state, rows in project(starts, until, history, Audiences(SYSTEMS[stream.system.id], history, head)):
@@ -171,42 +186,3 @@ class Runner:
             buffered.snapshots.clear()
         self._failed.discard(stream.id)
         return head.number - until
-
-
-def valid_until(
-    stream: StoredStream, head: AnyCampaign, projection: AnyProjection, checkpoint: Checkpoint | None
-) -> int:
-    """The last place up to which a read model's rows are right at this head."""
-    if not checkpoint:
-        return 0
-    if checkpoint.hash == head.position.hash:
-        return checkpoint.place
-    if not stream.holds(checkpoint.known_at, checkpoint.hash):
-        return 0
-    valid = min(checkpoint.place, head.number)
-    if projection.shows == "as known" or not valid:
-        return valid
-    if checkpoint.known_at > head.number:
-        stream.head()
-    earlier, later = sorted((stream.state_at(checkpoint.known_at), head), key=lambda state: state.number)
-    changed = first_changed(stream, earlier.number, later.number)
-    return min(valid, changed - 1, first_reclassified(SYSTEMS[stream.system.id], stream, earlier, later) - 1)
-
-
-def _taken_back(
-    model: ReadModel, projection: AnyProjection, checkpoint: Checkpoint | None, place: int
-) -> Checkpoint | None:
-    """Removes a chunk of what stands after this place. Returns the checkpoint once nothing does."""
-    if checkpoint and checkpoint.place == place:
-        return checkpoint
-    if checkpoint and place:
-        with suppress(ReadModelDamaged):
-            end = checkpoint._replace(place=max(place, checkpoint.place - _CHUNK))
-            _, rows = model.rows(None, end.place, checkpoint.place)
-            return (
-                end if model.move(checkpoint, end, rows, totals_of(projection, rows)) and end.place == place else None
-            )
-    if checkpoint:
-        model.invalidate()
-    model.clear_some(_EMPTY)
-    return _EMPTY if not place and model.checkpoint() == _EMPTY else None

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import islice
-from typing import Any, get_args, get_type_hints
+from itertools import islice, repeat
+from operator import itemgetter
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from ledger.domain.state import AnyCampaign
 from ledger.history.effective import EffectiveHistory
@@ -14,13 +15,17 @@ from ledger.store.read_models import BLOCK, Layout
 from projections.projection import AnyProjection, Projection
 from projections.visibility.audience import Audiences
 
+T = TypeVar("T", bound=tuple[Any, ...])
 Rows = dict[AnyProjection, list[Row]]
 
 _YIELDED_AT_ONCE = 2**20  # bytes of entries
 
 
 @cache
-def layout_of(projection: AnyProjection) -> Layout:
+def layout_of(projection: AnyProjection, span: int = 1) -> Layout:
+    """With a span, that of its samples."""
+    if span > 1:
+        return layout_of(projection)._replace(name=f"{projection.name}_by_{span}")
     in_force = projection.shows == "in force"
     audience = {"audience": "text"} if in_force else {}
     *keys, amount = _columns(projection.total).items() if projection.total else [("", "")]
@@ -70,9 +75,14 @@ def _applied(projection: Projection[Any], steps: Sequence[Step], start: int) -> 
 
 def own_fields(projection: AnyProjection, rows: Iterable[Row]) -> list[Any]:
     """Stored rows as the projection gave them."""
-    made = projection.row
-    end = 3 + len(made._fields)
-    return [made(row[0], *row[4:end]) for row in rows]
+    count = len(projection.row._fields)
+    fields = itemgetter(0, *range(4, 3 + count)) if count > 1 else itemgetter(slice(1))
+    return as_named(projection.row, map(fields, rows))
+
+
+def as_named(kind: type[T], rows: Iterable[Row]) -> list[T]:
+    """As `kind._make` would give them, in a third of the time."""
+    return list(map(tuple.__new__, repeat(kind), rows))
 
 
 def totals_of(projection: AnyProjection, rows: Sequence[Row]) -> Counter[Row]:

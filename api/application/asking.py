@@ -18,7 +18,7 @@ from ledger.domain.json_values import Json
 from ledger.domain.paths import split_path
 from ledger.domain.refusals import Malformed
 from projections.read_models.events import Happened
-from projections.read_models.series import PARTY, Series, Value
+from projections.read_models.series import PARTY
 from projections.reader import Placed
 from projections.views import series as field_series
 from projections.views import totals as sums
@@ -89,23 +89,14 @@ def series(context: RequestContext, subject: str, query: SeriesQuery) -> Json:
 
 @use_case
 def several_series(
-    context: RequestContext, fields: Sequence[tuple[str, str]], options: SeriesOptions
+    context: RequestContext, fields: Sequence[tuple[str, str]], options: SeriesOptions, enough: int | None = None
 ) -> list[field_series.Course]:
-    """Each field is a subject and a dotted path. They are read together, which costs less than one by one."""
+    """Each field is a subject and a dotted path. With `enough`, one may be thinned to that many points."""
     policy, reader = context.policy(), questions.reader_for(context, options)
-    period, paths = questions.period_of(context, reader, options), [split_path(field) for _, field in fields]
+    period = questions.period_of(context, reader, options)
+    paths = [(subject, split_path(field)) for subject, field in fields]
     _require_fields(context, reader.at, fields)
-    rows, wanted_by = [list[Placed[Value]]() for _ in fields], dict[str, list[list[Placed[Value]]]]()
-    for (subject, _), path, own in zip(fields, paths, rows, strict=True):
-        for key in field_series.keys_of(subject, path):
-            wanted_by.setdefault(key, []).append(own)
-    for each in reader.rows(Series, wanted_by, until=period.last):
-        for own in wanted_by[each.row.path]:
-            own.append(each)
-    return [
-        field_series.series(policy, subject, path, own, period, options.limit)
-        for (subject, _), path, own in zip(fields, paths, rows, strict=True)
-    ]
+    return field_series.courses(policy, reader, paths, period, options.limit, enough or options.limit + 1)
 
 
 def _require_fields(context: RequestContext, at: int, fields: Sequence[tuple[str, str]]) -> None:

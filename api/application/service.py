@@ -26,7 +26,9 @@ class Service:
         projections: Sequence[AnyProjection] = PROJECTIONS,
     ) -> None:
         systems = {id: system.rules for id, system in SYSTEMS.items()}
-        self.store = Store(location, systems, list(map(layout_of, projections)))
+        self.store = Store(
+            location, systems, [layout_of(each, span) for each in projections for span in (1, *each.spans)]
+        )
         if self.store.database.has_views and set(PROJECTIONS) <= set(projections):
             self.store.add_views(SQL_VIEWS)
         self.runner = Runner(self.store, projections)

@@ -36,13 +36,6 @@ def one(context: RequestContext, number: int, at: str | None = None) -> Json:
 
 
 @use_case
-def starts(context: RequestContext) -> list[int]:
-    """The entry that started each game session."""
-    rows = context.reader().rows(GameSessions, list(map(str, range(1, context.head.position.sessions + 1))))
-    return [each.place for each in rows if each.row.command == "start_session"]
-
-
-@use_case
 def replay(context: RequestContext, number: int, after: int, limit: int, at: str | None = None) -> Replay:
     policy = context.policy()
     played = _session(context, policy, number, number_at(context, policy.head, at))

@@ -1,11 +1,12 @@
 """The geometry of charts. `templates/parts/charts.html` draws them as SVG."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
+
+import orjson
 
 WIDTH, HEIGHT = 320, 150
 LEFT, RIGHT, TOP, BOTTOM = 34, 310, 10, 126
@@ -19,6 +20,7 @@ class Tick(NamedTuple):
 
 
 class Reading(NamedTuple):
+    session: int  # the latest to have begun
     place: int
     entry: int | None  # None for the value that a period begins with
     value: float | None  # None where there is nothing to show
@@ -42,7 +44,7 @@ class LineChart(NamedTuple):
     lines: list[Line]
     across: list[Tick]
     up: list[Tick]
-    points: list[tuple[float, float, int]]  # each with its entry
+    points: str  # a JSON array of each one's two coordinates and its entry
 
 
 class Bar(NamedTuple):
@@ -85,34 +87,39 @@ class _Scale:
         return [Tick(self(each), f"{each // 1000}k" if self._step >= 1000 and each else str(each)) for each in values]
 
 
-def line_chart(series: Sequence[Series], starts: Sequence[int], first_session: int = 1) -> LineChart:
+def line_chart(series: Sequence[Series], sessions: range) -> LineChart:
     """Values hold until the next reading, so the lines are steps. A series with no values is left out.
 
-    `starts` are the places where game sessions begin. Each gets an equal stretch, over which its readings are spread
-    evenly, so that thousands of entries that changed nothing take no room.
+    Each game session gets an equal stretch, over which its readings are spread evenly, so that thousands of entries
+    that changed nothing take no room.
     """
-    scale = _Scale([reading.value for each in series for reading in each.readings if reading.value is not None])
-    stretch = (RIGHT - LEFT) / max(1, len(starts))
-    places, across = sorted({reading.place for each in series for reading in each.readings}), dict[int, float]()
-    for index, together in groupby(places, key=lambda place: max(0, bisect_right(starts, place) - 1)):
+    values = {reading.value for each in series for reading in each.readings if reading.value is not None}
+    scale, stretch = _Scale(list(values)), (RIGHT - LEFT) / max(1, len(sessions))
+    up, across = {value: scale(value) for value in values}, dict[int, float]()
+    stretches = {place: max(0, session - sessions.start) for each in series for session, place, _, _ in each.readings}
+    for index, together in groupby(sorted(stretches), key=stretches.__getitem__):
         within = list(together)
-        across |= {place: round(LEFT + stretch * (index + rank / len(within)), 1) for rank, place in enumerate(within)}
+        for rank, place in enumerate(within):
+            across[place] = round(10 * (LEFT + stretch * (index + rank / len(within)))) / 10
     lines, points = [], list[tuple[float, float, int]]()
     for label, readings in series:
         if known := [each for each in readings if each.value is not None]:
             path, held = "", None
-            for place, entry, value in readings:
-                path += f"H{across[place]}" if held is not None else ""
-                if value is not None:
-                    path += f"M{across[place]} {scale(value)}" if held is None else f"V{scale(value)}"
-                    points += [(across[place], scale(value), entry)] if entry else []
+            for _, place, entry, value in readings:
+                if value is None:
+                    path += f"H{across[place]}" if held is not None else ""
+                else:
+                    x, y = across[place], up[value]
+                    path += f"M{x} {y}" if held is None else f"H{x}V{y}"
+                    if entry:
+                        points.append((x, y, entry))
                 held = value
             path += f"H{RIGHT}" if held is not None else ""
             by_value = attrgetter("value")
             lines.append(Line(label, path, known[0], known[-1], min(known, key=by_value), max(known, key=by_value)))
-    marked = range(0, len(starts), math.ceil(len(starts) / _MOST_LABELS) or 1)
-    ticks = [Tick(LEFT + stretch * (index + 0.5), str(first_session + index)) for index in marked]
-    return LineChart(lines, ticks, scale.ticks(), points)
+    marked = range(0, len(sessions), math.ceil(len(sessions) / _MOST_LABELS) or 1)
+    ticks = [Tick(LEFT + stretch * (index + 0.5), str(sessions[index])) for index in marked]
+    return LineChart(lines, ticks, scale.ticks(), orjson.dumps(points).decode())
 
 
 def bar_chart(bars: Sequence[Bar]) -> BarChart:

@@ -1,7 +1,10 @@
 """Series: each value that a sheet or the party has had, by what is in force."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import orjson
 
 from ledger.domain.json_values import Json
 from ledger.domain.paths import join_path
@@ -13,6 +16,8 @@ from projections.visibility.audience import TABLE
 
 PARTY = "party"  # no character can have this id
 
+Row = tuple[Any, ...]  # as it is stored: the path, the place, the entry, the part, and then the value
+
 
 class Value(NamedTuple):
     """The smallest part that changed. A field's values are in the rows of its own path, and of those that hold it."""
@@ -20,6 +25,7 @@ class Value(NamedTuple):
     path: str
     value: str | None  # JSON; null where there is nothing any more
     session: int | None
+    sessions: int  # that have begun, which places a change between two of them
     time: str
     audience: str = TABLE  # A sheet shows what hidden entries did to it. It is masked as it is read.
 
@@ -28,8 +34,22 @@ def path_of(subject: str, field: str) -> str:
     return f"{subject}.{field}" if field else subject
 
 
+def height(value: Any) -> float:
+    """Money is text. Whatever is no number is level."""
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return 0
+
+
+@lru_cache(maxsize=256)
+def _height_of_json(text: str | None) -> float:
+    return height(orjson.loads(text or "null"))
+
+
 class Series(Projection[Value]):
-    name, version, shows, row = "series", 1, "in force", Value
+    name, version, shows, row = "series", 2, "in force", Value
+    spans = 2_048, 32_768
     _party: Json | None = None  # as the last item that changed it left it
 
     def apply(self, item: Item, before: AnyCampaign, after: AnyCampaign) -> Sequence[Value]:
@@ -43,8 +63,25 @@ class Series(Projection[Value]):
             values += self._party_values(before, after)
         if not values:
             return ()
-        time = self.audiences.history.time_of(item)
-        return [Value(path, value, item.session, time) for path, value in values]
+        when = item.session, item.session or after.position.sessions, self.audiences.history.time_of(item)
+        return [Value(path, value, *when) for path, value in values]
+
+    @staticmethod
+    def sample(rows: Sequence[Row]) -> list[Row]:
+        """Each field's first, lowest, highest and last value. A new kind starts afresh, since it hides other things."""
+        eras, runs = dict[str, int](), dict[tuple[str, int], list[Row]]()
+        for row in rows:
+            subject, _, field = row[0].partition(".")
+            if field in ("", "kind"):
+                eras[subject] = eras.get(subject, 0) + 1
+            if field:
+                runs.setdefault((row[0], eras.get(subject, 0)), []).append(row)
+        kept = list[Row]()
+        for run in runs.values():
+            heights = [_height_of_json(row[4]) for row in run]
+            ends = {0, heights.index(min(heights)), heights.index(max(heights)), len(run) - 1}
+            kept += (run[index] for index in ends)
+        return kept
 
     def _may_change_the_party(self, before: AnyCampaign, after: AnyCampaign, changes: list[SheetChange]) -> bool:
         reads = self.presentation.party_reads

@@ -13,6 +13,11 @@ class Period(NamedTuple):
     since: str | None = None
     until: str | None = None
 
+    @property
+    def is_from_the_start(self) -> bool:
+        """Whether it leaves out nothing up to its last place."""
+        return self == Period(0, self.last)
+
     def holds(self, session: int | None, time: str) -> bool:
         is_in_time = (self.since or time) <= time <= (self.until or time)
         return is_in_time and (self.sessions is None or session in self.sessions)

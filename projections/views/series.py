@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import orjson
@@ -12,8 +13,8 @@ from ledger.domain.json_values import Json
 from ledger.domain.messages import Model
 from ledger.domain.paths import Path, join_path, split_path, value_at
 from ledger.domain.refusals import Malformed
-from projections.read_models.series import PARTY, Value, path_of
-from projections.reader import Placed
+from projections.read_models.series import PARTY, Series, Value, height, path_of
+from projections.reader import Placed, Reader
 from projections.views.base import View
 from projections.views.periods import Period
 from projections.visibility.policy import VisibilityPolicy
@@ -21,6 +22,7 @@ from projections.visibility.policy import VisibilityPolicy
 FEWEST_POINTS = 4  # the first and the last, and the lowest and the highest between them
 _KIND = ("kind",)
 
+SubjectField = tuple[str, Path]  # a character's id or `party`, and the path of one of its fields
 Step = tuple[Placed[Value], Any]  # the row that changed a field, and its value from then on
 
 
@@ -36,12 +38,6 @@ class FieldSeries(View):
     thinned: bool
 
 
-def keys_of(subject: str, path: Path) -> list[str]:
-    """Of the rows that can bear on a field. A sheet's kind decides what is hidden."""
-    holders = [path_of(subject, join_path(path[:length])) for length in range(len(path) + 1)]
-    return list(dict.fromkeys((*holders, path_of(subject, "kind"))))
-
-
 class Course(NamedTuple):
     """How a field went within a period."""
 
@@ -54,12 +50,41 @@ class Course(NamedTuple):
         return {"before": self.before, "points": points, "thinned": self.thinned}
 
 
-def series(
-    policy: VisibilityPolicy, subject: str, path: Path, rows: Iterable[Placed[Value]], period: Period, limit: int
-) -> Course:
-    """From the rows of its keys since the campaign began, in the order of play."""
-    steps, before = _steps(policy, subject, path, rows), None
-    if period.after or period != Period(0, period.last):
+def courses(
+    policy: VisibilityPolicy, reader: Reader, fields: Sequence[SubjectField], period: Period, limit: int, enough: int
+) -> list[Course]:
+    """Read together, which costs less than one by one. Samples serve each field for which they give `enough` steps."""
+    is_whole = period.is_from_the_start
+    # Of the time before a period only the last value counts, and any sample has that.
+    rows = _rows(reader, fields, period.last, *((period.last, enough) if is_whole else (period.after, 1)))
+    steps = {each: _steps(policy, *each, rows[each]) for each in fields}
+    if is_whole and (few := [each for each in fields if len(steps[each]) < enough <= len(rows[each])]):
+        steps |= {each: _steps(policy, *each, own) for each, own in _rows(reader, few, period.last, 0, 0).items()}
+    return [_course(steps[each], period, limit) for each in fields]
+
+
+def _rows(
+    reader: Reader, fields: Sequence[SubjectField], until: int, sampled_until: int, enough: int
+) -> dict[SubjectField, list[Placed[Value]]]:
+    """Those that can bear on each field, in the order of play. Only its own are ever samples."""
+    own = {(subject, path): path_of(subject, join_path(path)) for subject, path in fields}
+    around = {each: _keys_around(*each) - {key} for each, key in own.items()}
+    found = reader.sampled(Series, set(own.values()), until, sampled_until, enough)
+    others = reader.sampled(Series, set(chain(*around.values())), until, 0, 0)
+    return {
+        each: sorted(chain(*(others[other] for other in sorted(around[each])), found[key]), key=itemgetter(0, 1))
+        for each, key in own.items()
+    }
+
+
+def _keys_around(subject: str, path: Path) -> set[str]:
+    """Of all that holds a field, and of the sheet's kind, which decides what is hidden."""
+    return {path_of(subject, join_path(each)) for each in (_KIND, *(path[:length] for length in range(len(path))))}
+
+
+def _course(steps: Sequence[Step], period: Period, limit: int) -> Course:
+    before = None
+    if not period.is_from_the_start:
         within = [
             index
             for index, (each, _) in enumerate(steps)
@@ -91,11 +116,12 @@ def _steps(policy: VisibilityPolicy, subject: str, path: Path, rows: Iterable[Pl
 
 def _showing(policy: VisibilityPolicy, subject: str, path: Path) -> Callable[[tuple[str, str | None], str], Any]:
     """What a row's path and value show of the field. A field has few values, and each comes again and again."""
+    names_in = cache(split_path)
 
     @cache
     def shown(holder: tuple[str, str | None], kind: str) -> Any:
         part = orjson.loads(holder[1] or "null")
-        for name in reversed(split_path(holder[0])[1:]):
+        for name in reversed(names_in(holder[0])[1:]):
             part = {name: part}
         value = value_at(policy.masked(subject, kind, part) if part and subject != PARTY else part, path)
         if isinstance(value, dict):
@@ -114,17 +140,9 @@ def _thinned(steps: Sequence[Step], limit: int) -> Sequence[Step]:
     """The first and the last, and between them the lowest and the highest of each of some equal stretches."""
     if len(steps) <= limit:
         return steps
-    heights, stretches, last = [_height(value) for _, value in steps], (limit - 2) // 2, len(steps) - 1
+    heights, stretches, last = [height(value) for _, value in steps], (limit - 2) // 2, len(steps) - 1
     kept = {0, last}
     for start, end in pairwise(1 + (last - 1) * each // stretches for each in range(stretches + 1)):
         stretch = heights[start:end]
         kept.update((start + stretch.index(min(stretch)), start + stretch.index(max(stretch))))
     return [steps[index] for index in sorted(kept)]
-
-
-def _height(value: Any) -> float:
-    """Money is text. Whatever is no number is level."""
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        return 0

@@ -1,17 +1,19 @@
+import json
+
 from api.web.charts import BOTTOM, LEFT, RIGHT, TOP, Bar, Reading, Series, bar_chart, line_chart
 
 
 def test_a_line_steps_and_breaks_where_there_is_no_value():
-    readings = [Reading(place, place, value) for place, value in enumerate([0, 4, None, 2], 1)]
-    [line] = line_chart([Series("XP", readings), Series("Hidden", [Reading(1, 1, None)])], []).lines
+    readings = [Reading(0, place, place, value) for place, value in enumerate([0, 4, None, 2], 1)]
+    [line] = line_chart([Series("XP", readings), Series("Hidden", [Reading(0, 1, 1, None)])], range(0)).lines
     assert line.path == f"M{LEFT}.0 {BOTTOM}.0H103.0V{TOP}.0H172.0M241.0 68.0H{RIGHT}"
     assert [each.value for each in (line.first, line.last, line.lowest, line.highest)] == [0, 2, 0, 4]
 
 
 def test_each_game_session_has_an_equal_stretch_however_many_entries_it_has():
-    readings = [Reading(place, place, 1) for place in (2, 3, 50_001)]
-    chart = line_chart([Series("XP", readings)], [2, 50_000])
-    assert [(x, entry) for x, _, entry in chart.points] == [(LEFT, 2), (103, 3), (172, 50_001)]
+    readings = [Reading(session, place, place, 1) for session, place in ((1, 2), (1, 3), (2, 50_001))]
+    chart = line_chart([Series("XP", readings)], range(1, 3))
+    assert [(x, entry) for x, _, entry in json.loads(chart.points)] == [(LEFT, 2), (103, 3), (172, 50_001)]
     assert chart.across == [(103, "1"), (241, "2")]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fastapi import Response
 
-from api.application import asking, sessions
+from api.application import asking
 from api.application.asking import SeriesOptions
 from api.web.auth import page_router
 from api.web.charts import LineChart, Reading, Series, line_chart
@@ -19,7 +19,8 @@ from projections.views.series import Course
 
 router = page_router()
 
-_POINTS = 200  # about one for each pixel. Thinning keeps the lowest and the highest
+_POINTS = 128  # about one for each width of a line. Thinning keeps the lowest and the highest
+_ENOUGH = 64  # for a line that is drawn from samples, which a long campaign needs in order to be quick
 _MOST_LINES = 6
 _MEMBERS_ON_A_PAGE = 6
 # A chart's title, which is a field's label, and the paths of the sheet that it draws.
@@ -49,16 +50,16 @@ def charts(page: AnyonesPage, session: Bound = None, character: Words = "") -> R
     wanted = [each for sheet in members for each in _wanted(page, sheet)]
     if members and not character and "progress" in (page.view("party") or {}):
         wanted.append(_Wanted(PARTY, page.labels.path("progress"), "progress.total"))
-    starts = [sessions.one(page.context, session)["first_entry"]] if session else sessions.starts(page.context)
+    shown = range(session or 1, (session or page.context.head.position.sessions) + 1)
     fields = [(each.subject, each.path) for each in wanted]
-    courses = asking.several_series(page.context, fields, SeriesOptions(limit=_POINTS, session=session))
+    courses = asking.several_series(page.context, fields, SeriesOptions(limit=_POINTS, session=session), _ENOUGH)
     lines: dict[tuple[str, str], list[Series]] = {}
     for each, course in zip(wanted, courses, strict=True):
         label = page.labels.path(each.path.removesuffix(".max"))
         lines.setdefault(each[:2], []).append(Series(label, list(_readings(course))))
     drawn: dict[str, dict[str, LineChart]] = {}
     for (subject, title), series in lines.items():
-        if (chart := line_chart(series, starts, session or 1)).lines:
+        if (chart := line_chart(series, shown)).lines:
             drawn.setdefault(subject, {})[title] = chart
     return page.render("charts.html", session=session, character=character, everyone=everyone, subjects=drawn)
 
@@ -73,7 +74,8 @@ def _wanted(page: Page, sheet: Json) -> Iterator[_Wanted]:
 
 def _readings(course: Course) -> Iterator[Reading]:
     if course.before is not None:
-        yield Reading(0, None, float(course.before))
+        yield Reading(0, 0, None, float(course.before))
     yield from (
-        Reading(each.place, each.entry, None if value is None else float(value)) for each, value in course.steps
+        Reading(each.row.sessions, each.place, each.entry, None if value is None else float(value))
+        for each, value in course.steps
     )

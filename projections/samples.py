@@ -1,0 +1,59 @@
+"""Samples: coarser copies of a read model, so that a long stretch of it can be read in few rows.
+
+A projection names spans, such as 2,048 places, and says which of a span's rows stand for it. Each span has a table
+with the projection's own columns, which is made from the next finer one and holds only whole spans.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from operator import itemgetter
+
+from ledger.domain.state import AnyCampaign
+from ledger.store.read_models import Checkpoint, ReadModel, ReadModelDamaged
+from ledger.store.stream import StoredStream
+from projections.checkpoints import taken_back, valid_until
+from projections.projection import AnyProjection
+
+
+def last_whole(span: int, place: int) -> int:
+    """The end of the last whole span up to this place, or 0."""
+    return max(0, (place + 1) // span * span - 1)
+
+
+def update_samples(
+    stream: StoredStream, head: AnyCampaign, projection: AnyProjection, models: Sequence[ReadModel]
+) -> None:
+    """The models are the projection's own and one for each span. What is left undone, readers take from a finer one."""
+    for span, finer, model in zip(projection.spans, models, models[1:], strict=False):
+        ready = None
+        while not ready:
+            checkpoint = model.checkpoint()
+            if head.number < span or (checkpoint and checkpoint.known_at > head.number):
+                return
+            valid = last_whole(span, valid_until(stream, head, projection, checkpoint))
+            ready = taken_back(model, projection, checkpoint, valid)
+        with suppress(ReadModelDamaged):
+            _extend(stream, head, projection, span, finer, model, ready)
+
+
+def _extend(
+    stream: StoredStream,
+    head: AnyCampaign,
+    projection: AnyProjection,
+    span: int,
+    finer: ReadModel,
+    model: ReadModel,
+    start: Checkpoint,
+) -> None:
+    while (until := last_whole(span, start.place + span)) <= head.number:
+        made_at, rows = finer.rows(None, start.place, until)
+        if valid_until(stream, head, projection, made_at) < until:
+            break
+        rows.sort(key=itemgetter(1, 2, 3))
+        end = Checkpoint(until, head.number, head.position.hash)
+        if not model.move(start, end, projection.sample(rows), {}):
+            return
+        start = end
+    # An old checkpoint is slow to compare with the head.
+    if start.hash != head.position.hash:
+        model.move(start, Checkpoint(start.place, head.number, head.position.hash), [], {})
