@@ -41,6 +41,7 @@ class PartyBasis(NamedTuple):
 
     sheet: tuple[str, ...] = ()
     world: tuple[str, ...] = ()
+    in_step: tuple[str, ...] = ()  # the view's fields whose parts change together, so that a series holds each whole
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from projections.checkpoints import CHUNK, EMPTY, taken_back, valid_until
 from projections.projection import AnyProjection
 from projections.samples import last_whole, update_samples
 from projections.systems import SYSTEMS
-from projections.tables import layout_of, project, totals_of
+from projections.tables import Rows, layout_of, project, totals_of
 from projections.visibility.audience import Audiences
 
 _WORK_AHEAD_EVERY = 256
@@ -176,13 +176,27 @@ class Runner:
         until = min(head.number, (head.number - left + CHUNK) // BLOCK * BLOCK - 1)
         buffered = BufferedStream(stream, head)
         history = EffectiveHistory(buffered, head.number)
-        for state, rows in project(starts, until, history, Audiences(SYSTEMS[stream.system.id], history, head)):
+
+        def store(state: AnyCampaign, rows: Rows) -> bool:
+            """False if another worker is doing the same."""
             for projection, added in rows.items():
                 known = head.position if projection.shows == "in force" else state.position
                 start, ready[projection] = ready[projection], Checkpoint(state.number, known.number, known.hash)
                 if not models[projection].move(start, ready[projection], added, totals_of(projection, added)):
-                    return left  # Another worker is doing the same.
-            stream.save_snapshots(buffered.snapshots)
-            buffered.snapshots.clear()
+                    return False
+            return True
+
+        # The database stores one batch while Python works out the next.
+        with ThreadPoolExecutor(1, "storing") as beside:
+            storing: Future[bool] | None = None
+            for state, rows in project(starts, until, history, Audiences(SYSTEMS[stream.system.id], history, head)):
+                if storing and not storing.result():
+                    return left
+                stream.save_snapshots(buffered.snapshots)
+                buffered.snapshots.clear()
+                if state.number < until:
+                    storing = beside.submit(store, state, rows)
+                elif not store(state, rows):
+                    return left
         self._failed.discard(stream.id)
         return head.number - until

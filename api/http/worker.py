@@ -12,7 +12,7 @@ from types import FrameType
 from typing import Any
 
 _SWITCH_INTERVAL = 0.0005
-_OBJECTS_BETWEEN_COLLECTIONS = 700  # Python 3.11's own, which the program raises while it starts
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # With the default of 700, a rebuild spends a tenth of its time in them
 
 
 def prepare_worker(on_shutdown: Callable[[], None]) -> None:

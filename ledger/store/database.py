@@ -43,6 +43,15 @@ class Database(ABC):
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
         """In a transaction. No two of the rows may have the same key."""
 
+    @abstractmethod
+    def insert_json(
+        self, table: str, shared: Row, kinds: Sequence[str], rows: str, on_conflict: str | None = None
+    ) -> None:
+        """As `insert`, for a JSON array of rows whose columns are of these kinds and follow the shared ones.
+
+        It is one statement, which the database works through while the interpreter is free.
+        """
+
     def insert_locked(self, lock: str, insert: Statement, along: Statement | None) -> None:
         """An `INSERT … SELECT` with no `FROM`, and another statement with it, as one durable transaction."""
         with self.transaction(lock):

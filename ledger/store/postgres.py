@@ -95,6 +95,14 @@ class PostgresDatabase(Database):
                 for row in rows:
                     copy.write_row(row)
 
+    def insert_json(
+        self, table: str, shared: Row, kinds: Sequence[str], rows: str, on_conflict: str | None = None
+    ) -> None:
+        columns = ["?"] * len(shared) + [f"(value->>{index})::{kind}" for index, kind in enumerate(kinds)]
+        ending = f" ON CONFLICT {on_conflict}" if on_conflict else ""
+        source = "jsonb_array_elements(?::jsonb)"
+        self.query(f"INSERT INTO {table} SELECT {', '.join(columns)} FROM {source}{ending}", *shared, rows)
+
     def insert_locked(self, lock: str, insert: Statement, along: Statement | None) -> None:
         """One statement is its own transaction, and takes one round trip in place of five."""
         also, parameters = (f"WITH along AS ({along[0]}) ", along[1]) if along else ("", ())

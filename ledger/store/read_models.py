@@ -4,8 +4,9 @@ Rows are found by a key and a range of places. A key's rows in each block of pla
 own, and are read a whole block at a time. So a read notices a row that was changed, added or lost.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
@@ -20,6 +21,7 @@ _CHECKPOINT, _TOTALS, _EVERY_KEY = -2, -1, "*"
 _MODULUS = 2**31 - 1
 _DELETED_AT_ONCE = 20_000
 _OWN = "campaign = ? AND projection = ? AND version = ?"
+_CHECKSUMS = {"projection": "text", "version": "bigint", "key": "text", "block": "bigint", "checksum": "bigint"}
 
 Columns = Mapping[str, str]  # names, with `text` or `bigint`
 
@@ -112,25 +114,25 @@ class ReadModel:
     def move(self, start: Checkpoint, end: Checkpoint, rows: Sequence[Row], totals: Mapping[Row, int]) -> bool:
         """Adds these rows or, going back, removes them. False if another writer has moved the checkpoint."""
         database, layout, sign = self._database, self._layout, -1 if end.place < start.place else 1
-        groups: dict[tuple[str, int], list[Row]] = {}
-        for row in rows:
-            groups.setdefault((row[0], row[1] // BLOCK), []).append(row)
-        checksums = Counter({group: sign * _checksum(grouped) for group, grouped in groups.items()})
+        groups = defaultdict[tuple[str, int], list[bytes]](list)
+        for row, encoded in zip(rows, map(orjson.dumps, rows), strict=True):
+            groups[row[0], row[1] // BLOCK].append(encoded)
+        checksums = Counter({group: sign * sum(map(crc32, grouped)) for group, grouped in groups.items()})
         for (_, block), checksum in list(checksums.items()) if layout.can_take_back else ():
             checksums[_EVERY_KEY, block] += checksum
         for total, amount in totals.items():
             checksums[total[0], _TOTALS] += _weighed(total, sign * amount)
         checksums["", _CHECKPOINT] = _checksum([tuple(end)]) - _checksum([tuple(start)])
-        own = (self._campaign_id,)
+        own, listed = (self._campaign_id,), b",".join(chain.from_iterable(groups.values())).decode()
         with database.transaction(self._lock, durable=False):
             if self.checkpoint() != start:
                 return False
             if sign < 0:
                 database.query(f"DELETE FROM {layout.table} WHERE campaign = ? AND place > ?", *own, end.place)
-            else:
-                database.insert(layout.table, [own + row for grouped in groups.values() for row in grouped])
-            self._add_to("checksums", ["projection", "version", "key", "block", "checksum"], self._own, checksums, 1)
-            self._add_to(layout.totals_table, list(layout.totals or ()), own, totals, sign)
+            elif rows:
+                database.insert_json(layout.table, own, list(layout.row.values()), f"[{listed}]")
+            self._add_to("checksums", _CHECKSUMS, self._own, checksums, 1)
+            self._add_to(layout.totals_table, layout.totals or {}, own, totals, sign)
             database.query(f"UPDATE checkpoints SET place = ?, known_at = ?, hash = ? WHERE {_OWN}", *end, *self._own)
         return True
 
@@ -161,11 +163,12 @@ class ReadModel:
     def _lock(self) -> str:
         return f"{self._layout.table} {self._campaign_id}"
 
-    def _add_to(self, table: str, columns: list[str], own: Row, amounts: Mapping[Row, int], sign: int) -> None:
-        if rows := [(*own, *key, sign * amount) for key, amount in amounts.items() if amount]:
-            amount = _names(columns[-1:])
-            added = f"DO UPDATE SET {amount} = {table}.{amount} + excluded.{amount}"
-            self._database.insert(table, rows, f"(campaign, {_names(columns[:-1])}) {added}")
+    def _add_to(self, table: str, columns: Columns, own: Row, amounts: Mapping[Row, int], sign: int) -> None:
+        if rows := [(*key, sign * amount) for key, amount in amounts.items() if amount]:
+            *keys, amount = columns
+            added = f'(campaign, {_names(keys)}) DO UPDATE SET "{amount}" = {table}."{amount}" + excluded."{amount}"'
+            kinds = list(columns.values())[len(own) - 1 :]
+            self._database.insert_json(table, own, kinds, orjson.dumps(rows).decode(), added)
 
     def _checkpoint_and_checksum(self, keys: Sequence[str], first: int, last: int) -> tuple[Checkpoint | None, int]:
         """A checkpoint has a checksum too, so it does not outlive an emptied table of those."""

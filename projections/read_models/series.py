@@ -97,8 +97,14 @@ class Series(Projection[Value]):
 
     def _party_values(self, before: AnyCampaign, after: AnyCampaign) -> Iterator[tuple[str, str | None]]:
         old, self._party = self._party or self._party_in(before), self._party_in(after)
-        for path, _, now in differences(old, self._party, ()):
-            yield path_of(PARTY, join_path(path)), as_json_text(now)
+        for field, now in self._party.items():
+            if now == old[field]:
+                continue
+            if field in self.presentation.party_reads.in_step:
+                yield path_of(PARTY, field), as_json_text(now)
+            else:
+                for path, _, part in differences(old[field], now, (field,)):
+                    yield path_of(PARTY, join_path(path)), as_json_text(part)
 
     def _party_in(self, state: AnyCampaign) -> Json:
         return self.presentation.views[PARTY](state).as_json() | {"entry": ABSENT}

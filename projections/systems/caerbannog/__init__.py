@@ -32,7 +32,7 @@ PRESENTATION = Presentation(
     chances=chances,
     volatile=VOLATILE,
     hands=hands,
-    party_reads=PartyBasis(sheet=("progress",), world=("progress", "rests")),
+    party_reads=PartyBasis(sheet=("progress",), world=("progress", "rests"), in_step=("xp_if_rested", "next_step")),
     measures=MEASURES,
     narrators=narrators,
     secrets=CaerbannogSecrets(),
