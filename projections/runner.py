@@ -45,7 +45,8 @@ class Runner:
         self._background, self._lock = ThreadPoolExecutor(1, "projections"), threading.Lock()
         self._jobs: dict[str, Future[None]] = {}
         self._failed: set[str] = set()  # campaigns whose readers must not count on the background
-        self._timers: dict[str, threading.Timer] = {}
+        self._written: dict[str, StoredStream] = {}  # the campaigns that wait for the timer
+        self._timer: threading.Timer | None = None
         self._stopped = False
 
     def read_model(self, stream: StoredStream, projection: AnyProjection, span: int = 1) -> ReadModel:
@@ -101,25 +102,25 @@ class Runner:
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
-            for timer in self._timers.values():
-                timer.cancel()
+            if self._timer:
+                self._timer.cancel()
         self._background.shutdown()
 
     def _start_soon(self, stream: StoredStream) -> None:
         """Whoever queries the database's views asks no reader, so the last few entries must not wait for one."""
-
-        def start() -> None:
-            with self._lock:
-                del self._timers[stream.id]
-            if job := self._jobs.get(stream.id):
-                wait([job])  # It may have read its head before the write.
-            self._start(stream)
-
         with self._lock:
-            if not (self._stopped or stream.id in self._timers):
-                timer = self._timers[stream.id] = threading.Timer(_VIEWS_LAG, start)
-                timer.daemon = True
-                timer.start()
+            if not (self._stopped or self._written):
+                self._timer = threading.Timer(_VIEWS_LAG, self._start_written)
+                self._timer.daemon = True
+                self._timer.start()
+            self._written[stream.id] = stream
+
+    def _start_written(self) -> None:
+        with self._lock:
+            written, self._written = self._written, {}
+        for stream in written.values():
+            # A job that is under way may have read its head before the write.
+            (self._start_soon if stream.id in self._jobs else self._start)(stream)
 
     def _start(self, stream: StoredStream) -> Future[None]:
         """The background job that catches this campaign up."""

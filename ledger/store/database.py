@@ -44,12 +44,12 @@ class Database(ABC):
         """In a transaction. No two of the rows may have the same key."""
 
     @abstractmethod
-    def insert_json(
-        self, table: str, shared: Row, kinds: Sequence[str], rows: str, on_conflict: str | None = None
+    def insert_plain(
+        self, table: str, shared: Row, kinds: Sequence[str], rows: Sequence[Row], on_conflict: str | None = None
     ) -> None:
-        """As `insert`, for a JSON array of rows whose columns are of these kinds and follow the shared ones.
+        """As `insert`, for rows of text and whole numbers. Their columns follow the shared ones.
 
-        It is one statement, which the database works through while the interpreter is free.
+        They go as one JSON array, which the database works through while the interpreter is free.
         """
 
     def insert_locked(self, lock: str, insert: Statement, along: Statement | None) -> None:

@@ -7,6 +7,7 @@ from hashlib import sha256
 from time import monotonic
 from typing import Any
 
+import orjson
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.errors import DiskFull, ReadOnlySqlTransaction
@@ -95,13 +96,17 @@ class PostgresDatabase(Database):
                 for row in rows:
                     copy.write_row(row)
 
-    def insert_json(
-        self, table: str, shared: Row, kinds: Sequence[str], rows: str, on_conflict: str | None = None
+    def insert_plain(
+        self, table: str, shared: Row, kinds: Sequence[str], rows: Sequence[Row], on_conflict: str | None = None
     ) -> None:
         columns = ["?"] * len(shared) + [f"(value->>{index})::{kind}" for index, kind in enumerate(kinds)]
         ending = f" ON CONFLICT {on_conflict}" if on_conflict else ""
         source = "jsonb_array_elements(?::jsonb)"
-        self.query(f"INSERT INTO {table} SELECT {', '.join(columns)} FROM {source}{ending}", *shared, rows)
+        self.query(
+            f"INSERT INTO {table} SELECT {', '.join(columns)} FROM {source}{ending}",
+            *shared,
+            orjson.dumps(rows).decode(),
+        )
 
     def insert_locked(self, lock: str, insert: Statement, along: Statement | None) -> None:
         """One statement is its own transaction, and takes one round trip in place of five."""

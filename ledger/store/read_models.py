@@ -114,23 +114,25 @@ class ReadModel:
     def move(self, start: Checkpoint, end: Checkpoint, rows: Sequence[Row], totals: Mapping[Row, int]) -> bool:
         """Adds these rows or, going back, removes them. False if another writer has moved the checkpoint."""
         database, layout, sign = self._database, self._layout, -1 if end.place < start.place else 1
-        groups = defaultdict[tuple[str, int], list[bytes]](list)
-        for row, encoded in zip(rows, map(orjson.dumps, rows), strict=True):
-            groups[row[0], row[1] // BLOCK].append(encoded)
-        checksums = Counter({group: sign * sum(map(crc32, grouped)) for group, grouped in groups.items()})
+        groups = defaultdict[tuple[str, int], list[Row]](list)
+        for row in rows:
+            groups[row[0], row[1] // BLOCK].append(row)
+        checksums = Counter({group: sign * _checksum(grouped) for group, grouped in groups.items()})
         for (_, block), checksum in list(checksums.items()) if layout.can_take_back else ():
             checksums[_EVERY_KEY, block] += checksum
         for total, amount in totals.items():
             checksums[total[0], _TOTALS] += _weighed(total, sign * amount)
         checksums["", _CHECKPOINT] = _checksum([tuple(end)]) - _checksum([tuple(start)])
-        own, listed = (self._campaign_id,), b",".join(chain.from_iterable(groups.values())).decode()
+        own = (self._campaign_id,)
         with database.transaction(self._lock, durable=False):
             if self.checkpoint() != start:
                 return False
             if sign < 0:
                 database.query(f"DELETE FROM {layout.table} WHERE campaign = ? AND place > ?", *own, end.place)
             elif rows:
-                database.insert_json(layout.table, own, list(layout.row.values()), f"[{listed}]")
+                database.insert_plain(
+                    layout.table, own, list(layout.row.values()), [*chain.from_iterable(groups.values())]
+                )
             self._add_to("checksums", _CHECKSUMS, self._own, checksums, 1)
             self._add_to(layout.totals_table, layout.totals or {}, own, totals, sign)
             database.query(f"UPDATE checkpoints SET place = ?, known_at = ?, hash = ? WHERE {_OWN}", *end, *self._own)
@@ -168,7 +170,7 @@ class ReadModel:
             *keys, amount = columns
             added = f'(campaign, {_names(keys)}) DO UPDATE SET "{amount}" = {table}."{amount}" + excluded."{amount}"'
             kinds = list(columns.values())[len(own) - 1 :]
-            self._database.insert_json(table, own, kinds, orjson.dumps(rows).decode(), added)
+            self._database.insert_plain(table, own, kinds, rows, added)
 
     def _checkpoint_and_checksum(self, keys: Sequence[str], first: int, last: int) -> tuple[Checkpoint | None, int]:
         """A checkpoint has a checksum too, so it does not outlive an emptied table of those."""

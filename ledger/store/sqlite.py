@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import orjson
 from eventsourcing.utils import retry
 from filelock import FileLock
 
@@ -101,12 +102,16 @@ class SqliteDatabase(Database):
                 values = [*chain.from_iterable(rows[start : (start := start + count)])]
                 connection.execute(f"INSERT INTO {table} VALUES {','.join([f'({marks})'] * count)}{ending}", values)
 
-    def insert_json(
-        self, table: str, shared: Row, kinds: Sequence[str], rows: str, on_conflict: str | None = None
+    def insert_plain(
+        self, table: str, shared: Row, kinds: Sequence[str], rows: Sequence[Row], on_conflict: str | None = None
     ) -> None:
         columns = ["?"] * len(shared) + [f"json_extract(value, '$[{index}]')" for index in range(len(kinds))]
         ending = f" WHERE true ON CONFLICT {on_conflict}" if on_conflict else ""
-        self.query(f"INSERT INTO {table} SELECT {', '.join(columns)} FROM json_each(?){ending}", *shared, rows)
+        self.query(
+            f"INSERT INTO {table} SELECT {', '.join(columns)} FROM json_each(?){ending}",
+            *shared,
+            orjson.dumps(rows).decode(),
+        )
 
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT name FROM sqlite_master WHERE type = 'table'")}
