@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from api.application.refusals import Forbidden, Unauthenticated
 from api.application.service import Service
-from ledger.chain.entry import Actor
+from ledger.chain.entry import Actor, Receipt
 from ledger.store.tokens import Token, hash_of
 from projections.visibility.audience import Viewer
 
@@ -15,6 +15,7 @@ ADMIN_HASH = "admin_token_hash"
 
 class Caller(NamedTuple):
     token: Token | None  # None for the admin
+    head: Receipt | None = None  # of the token's campaign, when it was looked up
 
     @property
     def viewer(self) -> Viewer:
@@ -35,8 +36,8 @@ def authenticate(service: Service, secret: str | None, admin_hash: str | None) -
         raise Unauthenticated("no_token")
     if admin_hash and secrets.compare_digest(hash_of(secret), admin_hash):
         return ADMIN
-    if token := service.store.tokens.find(secret):
-        return Caller(token)
+    if found := service.store.tokens.find_with_head(secret):
+        return Caller(*found)
     if not admin_hash and secrets.compare_digest(hash_of(secret), service.store.fact(ADMIN_HASH) or ""):
         return ADMIN
     raise Unauthenticated("bad_token")

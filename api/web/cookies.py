@@ -29,8 +29,9 @@ def set_cookie(request: Request, response: Response, name: str, value: str) -> N
 
 def caller_of(request: Request) -> Caller:
     campaign_id = request.path_params.get("campaign_id")
-    if campaign_id and (token := token_in(request, token_cookie(campaign_id))):
-        return Caller(token)
+    secret = campaign_id and request.cookies.get(token_cookie(campaign_id))
+    if secret and (found := server_of(request).service.store.tokens.find_with_head(secret)):
+        return Caller(*found)
     if is_host(request):
         return ADMIN
     raise Unauthenticated("not_signed_in")

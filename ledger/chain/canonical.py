@@ -1,6 +1,7 @@
 """The one byte form of a JSON value (RFC 8785), for values that hold no floats."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -14,6 +15,14 @@ def canonical(value: Any) -> bytes:
         return encoded
     # The RFC orders keys by UTF-16 units and orjson by code points. They differ only for the likes of an emoji.
     return orjson.dumps(_in_utf16_order(value))
+
+
+def canonical_array(values: Iterable[Any]) -> orjson.Fragment:
+    """An array that is already in its byte form, to stand within another value. It takes its items one at a time."""
+    encoded = bytearray()
+    for value in values:
+        encoded += b"," + canonical(value)
+    return orjson.Fragment(b"[%s]" % encoded[1:])
 
 
 def as_stored(value: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V", bound=Sized)
 
-_MOST_VALUES = 8192
+_MOST_VALUES = 4096
 
 
 class Memo(Generic[K, V]):

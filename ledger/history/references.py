@@ -4,6 +4,7 @@ import threading
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -83,7 +84,9 @@ class Reference:
 
     def named(self) -> Iterable[int]:
         """Those that it restores are left out, since they follow from those that it voids."""
-        return self.voids | self.revises | self.keeps if self.discloses is None else (self.discloses,)
+        if self.discloses is not None:
+            return (self.discloses,)
+        return chain(self.voids, (self.revises | self.keeps) - self.voids)  # A union would copy a whole import's.
 
 
 class CorrectionIndex:
@@ -112,6 +115,15 @@ class CorrectionIndex:
         found = self._naming.get(number, ())
         return found if not found or found[-1].number <= until else [each for each in found if each.number <= until]
 
+    def extend(self, after: int, until: int, references: Sequence[Reference]) -> None:
+        """Takes those of a range that has just been written, which saves loading it."""
+        with self._lock:
+            low, high = self._loaded or (after, after)
+            if high == after:
+                for reference in references:
+                    self._add(reference)
+                self._loaded = low, until
+
     def _cover(self, after: int, until: int) -> None:
         while not ((loaded := self._loaded) and loaded[0] <= after and until <= loaded[1]):
             low, high = loaded or (after, after)
@@ -126,7 +138,7 @@ class CorrectionIndex:
 
     def _add(self, reference: Reference) -> None:
         insort(self._references, reference, key=_number)
-        alone = (reference,)
-        for number in {*reference.named(), reference.inserts_after or 0} - {0}:
+        alone, anchor = (reference,), reference.inserts_after
+        for number in chain(reference.named(), [anchor] if anchor and not reference.names(anchor) else ()):
             others = self._naming.get(number)
             self._naming[number] = tuple(sorted(others + alone, key=_number)) if others else alone

@@ -1,12 +1,12 @@
 """The unit of work: entries that are decided and chained, but not yet stored."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from random import Random
 from typing import Final
 
-from ledger.chain.canonical import as_stored
+from ledger.chain.canonical import as_stored, canonical_array
 from ledger.chain.entry import FORMAT, Actor, Entry, is_imported
 from ledger.domain.dice import Dice, FreshDice, Roll
 from ledger.domain.json_values import Json
@@ -91,7 +91,7 @@ class UnitOfWork(BufferedStream):
 
     def decide(
         self, actor: Actor, command: Command, dice: Dice, inner: Sequence[Roll] = ()
-    ) -> tuple[list[Event], Corrected | None]:
+    ) -> tuple[Iterable[Event], Corrected | None]:
         """What the command would give as the next entry. `inner` are dice for the one that a correction holds."""
         head = self.state.number
         match command:
@@ -111,7 +111,7 @@ class UnitOfWork(BufferedStream):
                 return self.system.decide(
                     self.state, command, dice, number=head + 1, owner=owner_for(actor)
                 ).events, None
-        return corrected.events, corrected
+        return corrected.events(), corrected
 
     def add(self, entry: Entry, corrected: Corrected | None = None) -> Entry:
         """Takes the next entry. Even a new one is folded from its stored form, as every later reader will fold it."""
@@ -124,7 +124,7 @@ class UnitOfWork(BufferedStream):
             self.state = state_after(self, self.state, entry)
         return entry
 
-    def _chained(self, actor: Actor, command: Json, events: list[Event], meta: Json) -> Entry:
+    def _chained(self, actor: Actor, command: Json, events: Iterable[Event], meta: Json) -> Entry:
         position = self.state.position
         body = {
             "format": FORMAT,
@@ -135,7 +135,7 @@ class UnitOfWork(BufferedStream):
             "secret": command.get("secret", False),
             "salt": self._random.randbytes(16).hex(),
             "command": command,
-            "events": [event.as_json() for event in events],
+            "events": canonical_array(event.as_json() for event in events),
             "meta": meta,
         }
         return Entry.chained(position.hash, body)

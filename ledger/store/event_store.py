@@ -15,6 +15,7 @@ from ledger.store.errors import RecordDamaged
 
 # The library's default topics are module paths, so renaming a class would orphan what is stored.
 ENTRY, REFERENCE = "entry", "reference"
+BEFORE_THE_HASH = b',"hash":"'
 
 
 class EntryRecorded(NamedTuple):
@@ -58,7 +59,7 @@ def read_entry(campaign_id: str, number: int, stored: bytes) -> Entry:
 
 def hash_field(entry_hash: str) -> bytes:
     """How a hash stands in its entry's bytes, so that a row can be checked against it with no parsing."""
-    return b',"hash":"%s","meta":' % entry_hash.encode()
+    return b'%s%s","meta":' % (BEFORE_THE_HASH, entry_hash.encode())
 
 
 class Recorder(AggregateRecorder):
@@ -101,7 +102,7 @@ class EntryRecorder(Recorder):
         version: Statement = "?", (number,)
         if number > 1:
             # With no such entry beneath it, its number is null, which both databases refuse.
-            beneath = f"originator_id = ? AND originator_version = ? AND {database.dialect['holds']}"
+            beneath = f"originator_id = ? AND originator_version = ? AND {database.dialect['position']} > 0"
             is_open = "NOT EXISTS (SELECT 1 FROM archived_campaigns WHERE campaign = ?)"
             sql = f"(SELECT originator_version + 1 FROM entries WHERE {beneath} AND {is_open})"
             version = sql, (campaign_id, number - 1, hash_field(kwargs["previous"]), campaign_id)

@@ -36,7 +36,7 @@ class PostgresDatabase(Database):
         "keyed": "",
         "grows": "WITH (autovacuum_analyze_threshold = 1000, autovacuum_analyze_scale_factor = 0.01)",
         "with_views": "CASCADE",
-        "holds": "position(? IN state) > 0",
+        "position": "position(? IN state)",
     }
     has_views = True
     guards = (

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ import orjson
 from eventsourcing.utils import retry
 from filelock import FileLock
 
-from ledger.store.database import Database, Row
+from ledger.store.database import Database, Row, Statement
 from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 
 _LOCK_TIMEOUT = 10
@@ -23,6 +23,15 @@ _IDLE_CONNECTIONS = 8
 _ROWS_AT_ONCE = 64
 _LOG_KEPT = 2**24  # bytes. By default the log stays as large as the largest import ever made it
 _CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+
+
+class _Connection(sqlite3.Connection):
+    _is_durable: bool | None = None
+
+    def set_durable(self, durable: bool) -> None:
+        if durable is not self._is_durable:
+            self.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._is_durable = durable
 
 
 class SqliteDatabase(Database):
@@ -33,7 +42,7 @@ class SqliteDatabase(Database):
         "keyed": "WITHOUT ROWID",
         "grows": "",
         "with_views": "",
-        "holds": "instr(state, ?) > 0",
+        "position": "instr(state, ?)",
     }
     reads_at_once = True  # with a write-ahead log, no writer holds up a reader
     guards = (
@@ -58,7 +67,7 @@ class SqliteDatabase(Database):
             if place.exists() and not os.access(place, os.W_OK):
                 raise CannotOpen(f"{place.absolute()} is read-only for this user")
         self._path = str(path.resolve())
-        self._idle = deque[sqlite3.Connection]()
+        self._idle = deque[_Connection]()
         self._writing = threading.Lock()  # SQLite's own waiting polls, and so wakes late
 
     @contextmanager
@@ -66,10 +75,8 @@ class SqliteDatabase(Database):
         if self.in_transaction:
             yield
             return
-        # Only a lock that somebody has asked for exclusively has a file.
-        held = self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
-        with held, self._writing, self._connection() as connection:
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        with self._locked(lock), self._writing, self._connection() as connection:
+            connection.set_durable(durable)
             connection.execute("BEGIN IMMEDIATE")  # SQLite's one lock serves for any name
             self._open.connection = connection
             try:
@@ -91,6 +98,14 @@ class SqliteDatabase(Database):
     def query(self, sql: str, *parameters: Any) -> list[Row]:
         with self._connection() as connection:
             return connection.execute(sql, parameters).fetchall()
+
+    def insert_locked(self, lock: str, insert: Statement, along: Statement | None) -> None:
+        if along or self.in_transaction:
+            return super().insert_locked(lock, insert, along)
+        with self._locked(lock), self._writing, self._connection() as connection:
+            connection.set_durable(True)
+            connection.execute(*insert)  # One statement is its own transaction.
+        return None
 
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
         """Many rows in each statement, since each statement has to wait for the interpreter's lock again."""
@@ -121,11 +136,15 @@ class SqliteDatabase(Database):
             while self._idle:
                 self._idle.pop().close()
 
+    def _locked(self, lock: str | None) -> AbstractContextManager[None]:
+        """Only a lock that somebody has asked for exclusively has a file."""
+        return self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
+
     def _lock_file(self, lock: str) -> str:
         return f"{self._path}-locks/{quote(lock, safe='')}"
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def _connection(self) -> Iterator[_Connection]:
         borrowed = None
         try:
             yield self._open.connection or (borrowed := self._borrow())
@@ -139,11 +158,13 @@ class SqliteDatabase(Database):
                 self._idle.append(borrowed) if len(self._idle) < _IDLE_CONNECTIONS else borrowed.close()
 
     @retry(sqlite3.OperationalError, max_attempts=2, wait=0.2)  # two first starts at once can fail without waiting
-    def _borrow(self) -> sqlite3.Connection:
+    def _borrow(self) -> _Connection:
         try:
             return self._idle.pop()
         except IndexError:
-            opened = sqlite3.connect(self._path, timeout=_LOCK_TIMEOUT, isolation_level=None, check_same_thread=False)
+            opened = sqlite3.connect(
+                self._path, timeout=_LOCK_TIMEOUT, isolation_level=None, check_same_thread=False, factory=_Connection
+            )
         # On macOS only `fullfsync` makes the drive write its cache out.
         for pragma in ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON"):
             opened.execute(f"PRAGMA {pragma}")

@@ -7,7 +7,7 @@ from functools import partial
 
 from eventsourcing.persistence import EventStore
 
-from ledger.chain.entry import Entry
+from ledger.chain.entry import Entry, Receipt
 from ledger.domain.refusals import Refusal
 from ledger.domain.state import AnyCampaign, Position
 from ledger.domain.system import AnySystem
@@ -40,7 +40,7 @@ class StoredStream:
 
     def holds(self, number: int, entry_hash: str) -> bool:
         """Whether the database has this very entry, and so all that came before it."""
-        sql = f"SELECT 1 {_OF_THIS_STREAM} AND originator_version = ? AND {self._database.dialect['holds']}"
+        sql = f"SELECT 1 {_OF_THIS_STREAM} AND originator_version = ? AND {self._database.dialect['position']} > 0"
         return not number or bool(self._database.query(sql, self.id, number, hash_field(entry_hash)))
 
     def is_archived(self) -> bool:
@@ -50,9 +50,10 @@ class StoredStream:
         if self.is_archived():
             raise Refusal("campaign_archived")
 
-    def cached_head(self) -> AnyCampaign | None:
-        """The latest state, if it takes no folding."""
-        return heads[0] if (heads := self._heads) and self._is_last(heads[0].position) else None
+    def cached_head(self, last: Receipt | None = None) -> AnyCampaign | None:
+        """The latest state, if it takes no folding. A caller who has just read the `last` entry's saves a query."""
+        heads = self._heads
+        return heads[0] if heads and (heads[0].position[:2] == last or self._is_last(heads[0].position)) else None
 
     def head(self, at_least: int | None = None) -> AnyCampaign:
         """The latest state. With `at_least`, for a caller who has just asked, any cached one that has come that far."""
@@ -84,6 +85,8 @@ class StoredStream:
 
     def adopt(self, uow: UnitOfWork) -> None:
         """Takes over what a unit of work has worked out, once its entries are committed."""
+        written = [Reference.of(entry) for entry in uow.pending if entry.refers_back]
+        self._index.extend(uow.base.number, uow.state.number, written)
         self._cache(uow.state)
         self.save_snapshots(uow.snapshots)
 
@@ -143,7 +146,7 @@ class StoredStream:
         self._snapshots.save(snapshots)
 
     def _is_last(self, position: Position) -> bool:
-        last = f"SELECT originator_version, {self._database.dialect['holds']} {_OF_THIS_STREAM}"
+        last = f"SELECT originator_version, {self._database.dialect['position']} > 0 {_OF_THIS_STREAM}"
         found = self._database.query(
             f"{last} ORDER BY originator_version DESC LIMIT 1", hash_field(position.hash), self.id
         )

@@ -7,8 +7,10 @@ from typing import Literal
 
 import orjson
 
+from ledger.chain.entry import Receipt
 from ledger.domain.messages import Model
 from ledger.store.database import Database, Row
+from ledger.store.event_store import BEFORE_THE_HASH
 
 _COLUMNS = "id, campaign, name, role, characters, created_at, link"
 
@@ -39,7 +41,20 @@ class Tokens:
             self._database.query(sql, hash_of(secret), *fields, token.created_at, int(token.link))
 
     def find(self, secret: str) -> Token | None:
-        return next(iter(self._live("hash = ?", hash_of(secret))), None)
+        return found[0] if (found := self.find_with_head(secret)) else None
+
+    def find_with_head(self, secret: str) -> tuple[Token, Receipt] | None:
+        """With its campaign's last entry, which nearly every request needs next, in the same round trip."""
+        last = "FROM entries WHERE originator_id = campaign ORDER BY originator_version DESC LIMIT 1"
+        its_hash = f"substr(state, {self._database.dialect['position']} + {len(BEFORE_THE_HASH)}, 64)"
+        sql = (
+            f"SELECT (SELECT originator_version {last}), (SELECT {its_hash} {last}), {_COLUMNS} "
+            "FROM tokens WHERE revoked_at IS NULL AND hash = ?"
+        )
+        for row in self._database.query(sql, BEFORE_THE_HASH, hash_of(secret)):
+            # An entry's own content can look like its hash. The receipt then matches nothing, and is asked for anew.
+            return _token(row[2:]), Receipt(row[0] or 0, row[1].decode("latin-1") if isinstance(row[1], bytes) else "")
+        return None
 
     def of(self, campaign_id: str) -> list[Token]:
         return self._live("campaign = ? ORDER BY created_at, id", campaign_id)

@@ -36,9 +36,19 @@ _ABOUT_OTHER_ENTRIES = ("void", "amend", "insert", "reveal", "conceal")
 
 
 class Corrected(NamedTuple):
-    events: list[Event]
-    state: AnyCampaign  # what they lead to, which would take a third pass over the range to fold
+    voids: Sequence[int]
+    restored: Sequence[int]
+    revisions: list[EntryRevised]
+    state: AnyCampaign  # what it leads to, which would take a third pass over the range to fold
     on_the_way: list[AnyCampaign]
+    inserted: EntryInserted | None = None
+
+    def events(self) -> Iterator[Event]:
+        """One at a time, since a void can name a whole import."""
+        yield from filter(None, [self.inserted])
+        yield from (EntryVoided(entry=number) for number in self.voids)
+        yield from (EntryRestored(entry=number) for number in self.restored)
+        yield from self.revisions
 
 
 def decide_void(stream: EventStream, head: int, command: Void) -> Corrected:
@@ -82,9 +92,9 @@ def decide_insert(
     voids = sorted(set(command.void))
     replay = _checked_range(stream, _supposed(head, voids, command.keep, inserted=inserted))
     corrected = _corrected(replay, voids, RecordedCommand(head + 1, fields, FreshDice(random, rolls)))
-    [own] = (each for each in corrected.events if isinstance(each, EntryRevised) and each.entry == head + 1)
-    others = (each for each in corrected.events if each is not own)
-    return corrected._replace(events=[inserted.but(events=own.events, meta=own.meta), *others])
+    [own] = (each for each in corrected.revisions if each.entry == head + 1)
+    others = [each for each in corrected.revisions if each is not own]
+    return corrected._replace(inserted=inserted.but(events=own.events, meta=own.meta), revisions=others)
 
 
 def existing_entry(stream: EventStream, head: int, number: int) -> Entry:
@@ -102,15 +112,14 @@ def _corrected(replay: ReplayRange, voids: Sequence[int], amended: RecordedComma
     if found.conflicts:
         conflicts = sorted(found.conflicts)
         raise Refusal("conflicts", conflicts=conflicts, causes=[found.conflicts[each] for each in conflicts])
-    events: list[Event] = [EntryVoided(entry=number) for number in voids]
-    events += [EntryRestored(entry=number) for number in restored]
+    revisions = []
     for number, revised in found.revisions.items():
         revision = EntryRevised(entry=number, events=[event.as_json() for event in revised])
         if amended and number == amended.number:
             assert isinstance(amended.dice, FreshDice)
             revision = revision.but(command=amended.command, meta=meta_of(amended.dice))
-        events.append(revision)
-    return Corrected(events, found.state, found.on_the_way)
+        revisions.append(revision)
+    return Corrected(voids, restored, revisions, found.state, found.on_the_way)
 
 
 def _supposed(
