@@ -24,6 +24,12 @@ def measure(bench: Bench) -> Iterator[Figure]:
     yield ratio(f"a read after a write, {against}", 1.25, *reads)
     yield compare(f"a past read, {against}", 1.25, lambda: read_the_past(huge), lambda: read_the_past(short), 256)
     yield ratio(f"a first read after a restart, {against}", 1.25, *_first_reads(bench, huge, short))
+    bench.server.restart()
+    with Bench(bench.server, bench.folder, bench.entries, bench.new_database) as own:
+        _download_tables(huge)
+        yield own.memory()._replace(
+            measure=f"a new server's memory while making `tables.sqlite` of {huge.size:,} entries"
+        )
     _export_verify_and_rebuild(huge)
     jobs = "importing, serving, exporting, making `tables.sqlite`, verifying and rebuilding"
     measure = f"memory while {jobs} {huge.size:,} entries"
@@ -45,15 +51,17 @@ def _first_reads(bench: Bench, *campaigns: Campaign) -> list[float]:
     return list(map(median, times.values()))
 
 
+def _download_tables(campaign: Campaign) -> None:
+    path, headers = f"/v1/campaigns/{campaign.id}/tables.sqlite", {"Authorization": f"Bearer {campaign.gm_token}"}
+    with campaign.server.http.stream("GET", path, headers=headers, timeout=None) as tables:
+        if not sum(map(len, tables.raise_for_status().iter_bytes())):
+            raise ValueError("The tables are empty")
+
+
 def _export_verify_and_rebuild(campaign: Campaign) -> None:
     headers = {"Authorization": f"Bearer {campaign.gm_token}"}
     with campaign.server.http.stream("GET", f"/v1/campaigns/{campaign.id}/export", headers=headers) as export:
         lines = sum(chunk.count(b"\n") for chunk in export.raise_for_status().iter_bytes())
-    with campaign.server.http.stream(
-        "GET", f"/v1/campaigns/{campaign.id}/tables.sqlite", headers=headers, timeout=None
-    ) as tables:
-        if not sum(map(len, tables.raise_for_status().iter_bytes())):
-            raise ValueError("The tables are empty")
     verdict = campaign.call("GET", "verify", timeout=None).json()
     if not verdict["ok"] or verdict["entries"] != lines - 1:
         raise ValueError(f"The export has {lines} lines, and verifying gives {verdict}")

@@ -88,7 +88,7 @@ def _sheets(context: RequestContext, policy: VisibilityPolicy, reader: Reader, s
     state = state_at_point(context, context.head, str(reader.at))
     is_whole = selection.period == Period(0, reader.at)
     befallen = set() if is_whole else {each.row.character for each in selected(reader, selection)}
-    for character in filter(policy.knows, state.roster.everyone()):
+    for character in filter(policy.knows, state.roster.one_by_one()):
         if selection.character in (None, character.id) and (is_whole or character.id in befallen):
             yield {field: value for field, value in policy.sheet(state, character).items() if field != "entry"}
 

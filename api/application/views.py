@@ -27,7 +27,7 @@ _FIRST_LOOK_BACK = 400
 def sheets(context: RequestContext, at: str | None = None, everyone: bool = False) -> Json:
     policy = context.policy()
     state = state_at_point(context, policy.head, at)
-    characters = state.roster.everyone() if everyone else state.roster.in_play()
+    characters = state.roster.one_by_one() if everyone else state.roster.in_play()
     known = filter(policy.knows, characters)
     return {"entry": state.number, "characters": [policy.sheet(state, character) for character in known]}
 

@@ -38,7 +38,7 @@ def changed_characters(before: AnyCampaign, after: AnyCampaign) -> dict[str, Pai
     if before.settings is after.settings or before.settings == after.settings:
         pairs: dict[str, Pair] = after.roster.changes_since(before.roster)
     else:
-        everyone = {character.id for state in (before, after) for character in state.roster.everyone()}
+        everyone = {character.id for state in (before, after) for character in state.roster.one_by_one()}
         pairs = {each: (before.roster.find(each), after.roster.find(each)) for each in everyone}
     return dict(sorted(pairs.items(), key=lambda each: (_ordinal(each[1]), each[0]))) if len(pairs) > 1 else pairs
 

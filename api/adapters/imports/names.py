@@ -31,10 +31,9 @@ class Names:
     def __init__(self, reading: Reading, system: str, head: AnyCampaign) -> None:
         self.matches: dict[str, Match] = {}
         self._reading, self._creation = reading, _CREATIONS.get(system)
-        everyone = head.roster.everyone()
-        self._ids = {each.id for each in everyone}
-        self._namesakes: dict[str, list[str]] = {}
-        for character in everyone:
+        self._ids, self._namesakes = set[str](), dict[str, list[str]]()
+        for character in head.roster.one_by_one():
+            self._ids.add(character.id)
             self._namesakes.setdefault(as_heard(character.name), []).append(character.id)
         self._mapped: dict[str, str | None] = {}
         for name, _, character_id in (pair.rpartition("=") for pair in reading.options.name):
