@@ -35,7 +35,7 @@ def valid_until(
     return min(valid, changed - 1, first_reclassified(SYSTEMS[stream.system.id], stream, earlier, later) - 1)
 
 
-def taken_back(
+def take_back(
     model: ReadModel, projection: AnyProjection, checkpoint: Checkpoint | None, place: int
 ) -> Checkpoint | None:
     """Removes a chunk of what stands after this place. Returns the checkpoint once nothing does."""

@@ -19,7 +19,7 @@ from ledger.store.stream import StoredStream
 from projections.checkpoints import valid_until
 from projections.projection import AnyProjection, Projection
 from projections.runner import Runner
-from projections.samples import last_whole
+from projections.samples import Sampling, end_of_last_span
 from projections.systems import SYSTEMS
 from projections.tables import as_named, own_fields, project, totals_of
 from projections.visibility.audience import Audiences, Viewer
@@ -86,17 +86,17 @@ class Reader:
             found = [row for row in found if text in row[4]]
         return self._placed(projection, found)
 
-    def sampled(
-        self, projection: type[Projection[R]], keys: Collection[str], until: int, sampled_until: int, enough: int
+    def rows_by_key(
+        self, projection: type[Projection[R]], keys: Collection[str], until: int, sampling: Sampling
     ) -> dict[str, list[Placed[R]]]:
-        """Each key's rows. Up to `sampled_until` they are the coarsest samples of which it has `enough`, if any."""
+        """Each key's rows: the coarsest samples that will do, then finer ones, and the rest as they are."""
         found, starts = {key: list[Placed[R]]() for key in keys}, dict.fromkeys(keys, 0)
         for span in reversed(projection.spans):
             for start, together in _grouped(starts).items():
-                end, rows = self._samples(projection, span, together, start, sampled_until)
+                end, rows = self._samples(projection, span, together, start, sampling.until)
                 by_key = _grouped({index: each.row[0] for index, each in enumerate(rows)})
                 for key in together:
-                    if start or len(by_key.get(key, ())) >= enough:
+                    if start or len(by_key.get(key, ())) >= sampling.fewest_rows:
                         found[key] += (rows[index] for index in by_key.get(key, ()))
                         starts[key] = end
         for start, together in _grouped(starts).items():
@@ -107,14 +107,14 @@ class Reader:
     def _samples(
         self, projection: type[Projection[R]], span: int, keys: list[str], after: int, until: int
     ) -> tuple[int, list[Placed[R]]]:
-        """As far as they are stored and right, with the place where they end."""
-        until, found = last_whole(span, min(until, self.at)), list[Row]()
+        """The place up to which this span's samples are stored and right, and those samples."""
+        until, found = end_of_last_span(span, min(until, self.at)), list[Row]()
         for start in range(0, len(keys) if after < until else 0, _KEYS_AT_ONCE):
             some = keys[start : start + _KEYS_AT_ONCE]
             checkpoint, rows = self._stored(
                 projection, partial(ReadModel.rows, keys=some, after=after, until=until), span
             )
-            found, until = found + rows, last_whole(span, min(until, self._valid_until(projection, checkpoint)))
+            found, until = found + rows, end_of_last_span(span, min(until, self._valid_until(projection, checkpoint)))
         return max(after, until), self._placed(projection, [row for row in found if row[1] <= until])
 
     def _placed(self, projection: type[Projection[R]], found: list[Row]) -> list[Placed[R]]:

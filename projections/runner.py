@@ -18,9 +18,9 @@ from ledger.store.errors import Unavailable
 from ledger.store.read_models import BLOCK, Checkpoint, ReadModel
 from ledger.store.store import Store
 from ledger.store.stream import StoredStream
-from projections.checkpoints import CHUNK, EMPTY, taken_back, valid_until
+from projections.checkpoints import CHUNK, EMPTY, take_back, valid_until
 from projections.projection import AnyProjection
-from projections.samples import last_whole, update_samples
+from projections.samples import end_of_last_span, extend_samples
 from projections.systems import SYSTEMS
 from projections.tables import Rows, layout_of, project, totals_of
 from projections.visibility.audience import Audiences
@@ -53,10 +53,10 @@ class Runner:
         return ReadModel(self._store.database, stream.id, layout_of(projection, span))
 
     def update_samples(self, stream: StoredStream, head: AnyCampaign, projection: AnyProjection) -> None:
-        """For a read model that has caught up."""
+        """Brings a read model's samples as far as the read model itself is, unless the database takes no writes."""
         with suppress(Unavailable):
             models = [self.read_model(stream, projection, span) for span in (1, *projection.spans)]
-            update_samples(stream, head, projection, models)
+            extend_samples(stream, head, projection, models)
 
     def catch_up(self, stream: StoredStream, head: AnyCampaign, projection: AnyProjection, may_block: bool) -> None:
         """Brings one read model up to this head, unless the database takes no writes."""
@@ -153,7 +153,7 @@ class Runner:
         """A chunk of the background's work. Returns whether there is more."""
         left = self._advance(stream, head, self.projections)
         for each in self.projections:
-            due = last_whole(each.spans[0], head.number - left) if each.spans else 0
+            due = end_of_last_span(each.spans[0], head.number - left) if each.spans else 0
             if due and (self.read_model(stream, each, each.spans[0]).checkpoint() or EMPTY).place < due:
                 self.update_samples(stream, head, each)
         return bool(left)
@@ -166,11 +166,13 @@ class Runner:
         checkpoints = {each: model.checkpoint() for each, model in models.items()}
         if any(each and each.known_at > head.number for each in checkpoints.values()):
             head = stream.head()
-        starts = {each: valid_until(stream, head, each, checkpoint) for each, checkpoint in checkpoints.items()}
+        alike = {(each.shows, checkpoint): each for each, checkpoint in checkpoints.items()}  # Most keep in step.
+        valid = {key: valid_until(stream, head, each, key[1]) for key, each in alike.items()}
+        starts = {each: valid[each.shows, checkpoint] for each, checkpoint in checkpoints.items()}
         left = head.number - min(starts.values(), default=head.number)
         if not left or (most and left > most):
             return left
-        back = {each: taken_back(models[each], each, checkpoints[each], starts[each]) for each in projections}
+        back = {each: take_back(models[each], each, checkpoints[each], starts[each]) for each in projections}
         ready = {each: checkpoint for each, checkpoint in back.items() if checkpoint}
         if len(ready) < len(projections):
             return left

@@ -5,35 +5,47 @@ with the projection's own columns, which is made from the next finer one and hol
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from operator import itemgetter
+from typing import NamedTuple
 
 from ledger.domain.state import AnyCampaign
 from ledger.store.read_models import Checkpoint, ReadModel, ReadModelDamaged
 from ledger.store.stream import StoredStream
-from projections.checkpoints import taken_back, valid_until
+from projections.checkpoints import take_back, valid_until
 from projections.projection import AnyProjection
 
 
-def last_whole(span: int, place: int) -> int:
+class Sampling(NamedTuple):
+    """Where samples may stand for a key's rows: up to this place, if it has at least so many of them."""
+
+    until: int
+    fewest_rows: int
+
+
+EXACT = Sampling(0, 0)
+
+
+def end_of_last_span(span: int, place: int) -> int:
     """The end of the last whole span up to this place, or 0."""
     return max(0, (place + 1) // span * span - 1)
 
 
-def update_samples(
+def extend_samples(
     stream: StoredStream, head: AnyCampaign, projection: AnyProjection, models: Sequence[ReadModel]
 ) -> None:
-    """The models are the projection's own and one for each span. What is left undone, readers take from a finer one."""
+    """Brings each span's table up to the head. The models are the projection's own, and then one for each span."""
     for span, finer, model in zip(projection.spans, models, models[1:], strict=False):
         ready = None
         while not ready:
             checkpoint = model.checkpoint()
             if head.number < span or (checkpoint and checkpoint.known_at > head.number):
                 return
-            valid = last_whole(span, valid_until(stream, head, projection, checkpoint))
-            ready = taken_back(model, projection, checkpoint, valid)
-        with suppress(ReadModelDamaged):
+            valid = end_of_last_span(span, valid_until(stream, head, projection, checkpoint))
+            ready = take_back(model, projection, checkpoint, valid)
+        try:
             _extend(stream, head, projection, span, finer, model, ready)
+        except ReadModelDamaged:
+            finer.invalidate()
 
 
 def _extend(
@@ -45,7 +57,7 @@ def _extend(
     model: ReadModel,
     start: Checkpoint,
 ) -> None:
-    while (until := last_whole(span, start.place + span)) <= head.number:
+    while (until := end_of_last_span(span, start.place + span)) <= head.number:
         made_at, rows = finer.rows(None, start.place, until)
         if valid_until(stream, head, projection, made_at) < until:
             break

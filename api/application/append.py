@@ -29,11 +29,18 @@ W = TypeVar("W", bound=Write)
 def append_with_retry(context: RequestContext, decide: Callable[[AnyCampaign], W]) -> W:
     """The first try holds no lock while it decides. The next holds the campaign's, so no writer starves."""
     stream = context.stream
+
+    def decided_at(head: AnyCampaign) -> W:
+        context.move_to(head)
+        return decide(head)
+
     try:
-        write = decide(stream.head(at_least=context.head.number))
+        write = decided_at(stream.head(at_least=context.head.number))
     except Refusal:
         stream.require_open()  # That is the reason to give, since no other command would pass either.
-        raise
+        if (latest := stream.head()).position == context.head.position:
+            raise
+        write = decided_at(latest)
     for tried in range(_TRIES):
         try:
             with stream.exclusive() if tried else nullcontext():
@@ -42,7 +49,7 @@ def append_with_retry(context: RequestContext, decide: Callable[[AnyCampaign], W
                     if _has_landed(context, write.uow):
                         break
                     stream.require_open()
-                    write = decide(stream.head())
+                    write = decided_at(stream.head())
                 write.store()
             break
         except (AlreadyTaken, Unavailable):

@@ -89,14 +89,14 @@ def series(context: RequestContext, subject: str, query: SeriesQuery) -> Json:
 
 @use_case
 def several_series(
-    context: RequestContext, fields: Sequence[tuple[str, str]], options: SeriesOptions, enough: int | None = None
+    context: RequestContext, fields: Sequence[tuple[str, str]], options: SeriesOptions, fewest: int | None = None
 ) -> list[field_series.Course]:
-    """Each field is a subject and a dotted path. With `enough`, one may be thinned to that many points."""
+    """Each field is a subject and a dotted path. With `fewest`, a long one may be thinned to so few points."""
     policy, reader = context.policy(), questions.reader_for(context, options)
     period = questions.period_of(context, reader, options)
     paths = [(subject, split_path(field)) for subject, field in fields]
     _require_fields(context, reader.at, fields)
-    return field_series.courses(policy, reader, paths, period, options.limit, enough or options.limit + 1)
+    return field_series.courses(policy, reader, paths, period, options.limit, fewest or options.limit + 1)
 
 
 def _require_fields(context: RequestContext, at: int, fields: Sequence[tuple[str, str]]) -> None:

@@ -15,7 +15,7 @@ ADMIN_HASH = "admin_token_hash"
 
 class Caller(NamedTuple):
     token: Token | None  # None for the admin
-    head: Receipt | None = None  # of the token's campaign, when it was looked up
+    last_entry: Receipt | None = None  # of the token's campaign, when it was looked up
 
     @property
     def viewer(self) -> Viewer:

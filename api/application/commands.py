@@ -53,6 +53,9 @@ def preview(context: RequestContext, request: CommandRequest) -> Json:
 
 @use_case
 def _append(context: RequestContext, request: CommandRequest) -> list[Entry]:
+    if not context.has_head:
+        # It may be out of date by now. Then the append fails, or the refusal is checked, and it is decided again.
+        context.move_to(context.stream.cached_head(context.caller.last_entry))
     return append_with_retry(context, lambda head: _decided(context, request, head)).entries
 
 

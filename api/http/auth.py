@@ -37,7 +37,7 @@ class GuardedRoute(APIRoute):
         check_filters = Filters(self).refuse_others if self.checks_filters else lambda _: None
 
         async def write(request: Request) -> Response:
-            await _authenticate(request, server_of(request), needs_head=takes_json)
+            await _authenticate(request, server_of(request), is_view=False)
             check_filters(request)
             return await handle(await JsonRequest.read(request) if takes_json else request)
 
@@ -75,8 +75,8 @@ def context_of(request: Request) -> RequestContext:
     return context
 
 
-async def _authenticate(request: Request, server: Server, needs_head: bool) -> None:
-    """Sets the request's caller and context, and the head if that is needed and cached."""
+async def _authenticate(request: Request, server: Server, is_view: bool) -> None:
+    """Sets the request's caller and context, and a view's head if that is cached."""
     state = request.state
     if "\0" in request.scope["path"] or _NUL_IN_A_QUERY.search(request.scope["query_string"]):
         raise Malformed("nul_in_address")
@@ -88,7 +88,7 @@ async def _authenticate(request: Request, server: Server, needs_head: bool) -> N
             context = state.context = RequestContext.to(
                 campaign_id, server.service, caller, language_of(request), may_block=request.method != "GET"
             )
-            context.move_to(context.stream.cached_head(caller.head) if needs_head else None)
+            context.move_to(context.stream.cached_head(caller.last_entry) if is_view else None)
 
     await server.briefly(look_up)
     server.rate_limit.count(state.caller.token.id if state.caller.token else "admin")

@@ -20,7 +20,7 @@ class Tick(NamedTuple):
 
 
 class Reading(NamedTuple):
-    session: int  # the latest to have begun
+    sessions_begun: int
     place: int
     entry: int | None  # None for the value that a period begins with
     value: float | None  # None where there is nothing to show
@@ -96,7 +96,7 @@ def line_chart(series: Sequence[Series], sessions: range) -> LineChart:
     values = {reading.value for each in series for reading in each.readings if reading.value is not None}
     scale, stretch = _Scale(list(values)), (RIGHT - LEFT) / max(1, len(sessions))
     up, across = {value: scale(value) for value in values}, dict[int, float]()
-    stretches = {place: max(0, session - sessions.start) for each in series for session, place, _, _ in each.readings}
+    stretches = {place: max(0, begun - sessions.start) for each in series for begun, place, _, _ in each.readings}
     for index, together in groupby(sorted(stretches), key=stretches.__getitem__):
         within = list(together)
         for rank, place in enumerate(within):

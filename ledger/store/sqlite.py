@@ -137,7 +137,7 @@ class SqliteDatabase(Database):
                 self._idle.pop().close()
 
     def _locked(self, lock: str | None) -> AbstractContextManager[None]:
-        """Only a lock that somebody has asked for exclusively has a file."""
+        """The named lock, if it has a file. Only one that somebody has asked for exclusively does."""
         return self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
 
     def _lock_file(self, lock: str) -> str:

@@ -51,7 +51,7 @@ class StoredStream:
             raise Refusal("campaign_archived")
 
     def cached_head(self, last: Receipt | None = None) -> AnyCampaign | None:
-        """The latest state, if it takes no folding. A caller who has just read the `last` entry's saves a query."""
+        """The latest state, if it takes no folding. Given the `last` entry's receipt, it may need no query."""
         heads = self._heads
         return heads[0] if heads and (heads[0].position[:2] == last or self._is_last(heads[0].position)) else None
 
@@ -85,8 +85,10 @@ class StoredStream:
 
     def adopt(self, uow: UnitOfWork) -> None:
         """Takes over what a unit of work has worked out, once its entries are committed."""
-        written = [Reference.of(entry) for entry in uow.pending if entry.refers_back]
-        self._index.extend(uow.base.number, uow.state.number, written)
+        index, heads = self._index, self._heads
+        if heads and heads[0].position == uow.base.position:  # or the index may be of another history by now
+            written = [Reference.of(entry) for entry in uow.pending if entry.refers_back]
+            index.extend(uow.base.number, uow.state.number, written)
         self._cache(uow.state)
         self.save_snapshots(uow.snapshots)
 

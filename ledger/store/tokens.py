@@ -44,7 +44,7 @@ class Tokens:
         return found[0] if (found := self.find_with_head(secret)) else None
 
     def find_with_head(self, secret: str) -> tuple[Token, Receipt] | None:
-        """With its campaign's last entry, which nearly every request needs next, in the same round trip."""
+        """A live token and its campaign's last entry, which nearly every request needs next, in one round trip."""
         last = "FROM entries WHERE originator_id = campaign ORDER BY originator_version DESC LIMIT 1"
         its_hash = f"substr(state, {self._database.dialect['position']} + {len(BEFORE_THE_HASH)}, 64)"
         sql = (

@@ -25,7 +25,7 @@ class Value(NamedTuple):
     path: str
     value: str | None  # JSON; null where there is nothing any more
     session: int | None
-    sessions: int  # that have begun, which places a change between two of them
+    sessions_begun: int  # which places a change between two of them
     time: str
     audience: str = TABLE  # A sheet shows what hidden entries did to it. It is masked as it is read.
 
@@ -69,14 +69,15 @@ class Series(Projection[Value]):
     @staticmethod
     def sample(rows: Sequence[Row]) -> list[Row]:
         """Each field's first, lowest, highest and last value. A new kind starts afresh, since it hides other things."""
-        eras, runs = dict[str, int](), dict[tuple[str, int], list[Row]]()
+        kept, eras, runs = list[Row](), dict[str, int](), dict[tuple[str, int], list[Row]]()
         for row in rows:
             subject, _, field = row[0].partition(".")
             if field in ("", "kind"):
                 eras[subject] = eras.get(subject, 0) + 1
-            if field:
+            if field and subject != PARTY and (row[4] or "").startswith("["):
+                kept.append(row)  # A list is masked in part, so a row that looks like a change may be a secret one.
+            elif field:
                 runs.setdefault((row[0], eras.get(subject, 0)), []).append(row)
-        kept = list[Row]()
         for run in runs.values():
             heights = [_height_of_json(row[4]) for row in run]
             ends = {0, heights.index(min(heights)), heights.index(max(heights)), len(run) - 1}

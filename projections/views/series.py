@@ -15,6 +15,7 @@ from ledger.domain.paths import Path, join_path, split_path, value_at
 from ledger.domain.refusals import Malformed
 from projections.read_models.series import PARTY, Series, Value, height, path_of
 from projections.reader import Placed, Reader
+from projections.samples import EXACT, Sampling
 from projections.views.base import View
 from projections.views.periods import Period
 from projections.visibility.policy import VisibilityPolicy
@@ -43,7 +44,7 @@ class Course(NamedTuple):
 
     before: Any
     steps: Sequence[Step]
-    thinned: bool
+    thinned: bool  # whether it had more steps than the limit
 
     def as_json(self) -> Json:
         points = [{"entry": each.entry, "session": each.row.session, "value": value} for each, value in self.steps]
@@ -51,26 +52,27 @@ class Course(NamedTuple):
 
 
 def courses(
-    policy: VisibilityPolicy, reader: Reader, fields: Sequence[SubjectField], period: Period, limit: int, enough: int
+    policy: VisibilityPolicy, reader: Reader, fields: Sequence[SubjectField], period: Period, limit: int, fewest: int
 ) -> list[Course]:
-    """Read together, which costs less than one by one. Samples serve each field for which they give `enough` steps."""
-    is_whole = period.is_from_the_start
+    """Each field's course, read together. One is drawn from samples if those give it at least the `fewest` steps."""
     # Of the time before a period only the last value counts, and any sample has that.
-    rows = _rows(reader, fields, period.last, *((period.last, enough) if is_whole else (period.after, 1)))
+    sampling = Sampling(period.last, fewest) if period.is_from_the_start else Sampling(period.after, 1)
+    rows = _rows(reader, fields, period.last, sampling)
     steps = {each: _steps(policy, *each, rows[each]) for each in fields}
-    if is_whole and (few := [each for each in fields if len(steps[each]) < enough <= len(rows[each])]):
-        steps |= {each: _steps(policy, *each, own) for each, own in _rows(reader, few, period.last, 0, 0).items()}
+    # A row that is masked, or that repeats a value, is no step. So enough samples can still give too few.
+    if period.is_from_the_start and (few := [each for each in fields if len(steps[each]) < fewest <= len(rows[each])]):
+        steps |= {each: _steps(policy, *each, own) for each, own in _rows(reader, few, period.last, EXACT).items()}
     return [_course(steps[each], period, limit) for each in fields]
 
 
 def _rows(
-    reader: Reader, fields: Sequence[SubjectField], until: int, sampled_until: int, enough: int
+    reader: Reader, fields: Sequence[SubjectField], until: int, sampling: Sampling
 ) -> dict[SubjectField, list[Placed[Value]]]:
-    """Those that can bear on each field, in the order of play. Only its own are ever samples."""
+    """The rows that can bear on each field, in the order of play. Only its own are ever samples."""
     own = {(subject, path): path_of(subject, join_path(path)) for subject, path in fields}
     around = {each: _keys_around(*each) - {key} for each, key in own.items()}
-    found = reader.sampled(Series, set(own.values()), until, sampled_until, enough)
-    others = reader.sampled(Series, set(chain(*around.values())), until, 0, 0)
+    found = reader.rows_by_key(Series, set(own.values()), until, sampling)
+    others = reader.rows_by_key(Series, set(chain(*around.values())), until, EXACT)
     return {
         each: sorted(chain(*(others[other] for other in sorted(around[each])), found[key]), key=itemgetter(0, 1))
         for each, key in own.items()

@@ -12,6 +12,7 @@ from projections.read_models.series import Series, height
 from projections.reader import Reader
 from projections.systems import SYSTEMS
 from projections.tables import layout_of
+from tests.support.cast import ANTONIO
 from tests.support.client import sql
 from tests.support.play import played, stir
 from tests.support.projected import stored
@@ -59,7 +60,7 @@ def test_after_random_play_and_corrections_the_ends_and_extremes_are_those_of_ev
         sheets = views.sheets(context, everyone=True)["characters"]
         fields = [(each["id"], path) for each in sheets for path in leaves(each) if path != "entry"]
         exact = asking.several_series(context, fields, SeriesOptions(limit=MOST_POINTS))
-        sampled = asking.several_series(context, fields, SeriesOptions(limit=MOST_POINTS), enough=1)
+        sampled = asking.several_series(context, fields, SeriesOptions(limit=MOST_POINTS), fewest=1)
         for field, whole, some in zip(fields, exact, sampled, strict=True):
             assert (dict(points(whole)) | dict(points(some)), outline(some)) == (dict(points(whole)), outline(whole)), (
                 field
@@ -96,3 +97,17 @@ def test_damaged_samples_are_made_again(service, db):
     sql(db, f"UPDATE {layout_of(Series, 64).table} SET value = '7'")
     assert asking.several_series(stored(service, table), HP, SeriesOptions(limit=10)) == first
     assert not sql(db, f"SELECT 1 FROM {layout_of(Series, 64).table} WHERE value = '7'")
+
+
+def test_a_secret_change_to_the_hidden_part_of_a_list_is_no_point_for_a_player(service):
+    table, condition = Table(hidden_health=True), {"character": "antonio", "strength": 1, "resist_with": ["resistance"]}
+    table.send(ANTONIO)
+    for round in range(30):
+        table.when("apply_condition", condition="poisoned", **condition)
+        table.when("apply_condition", condition="wound", source=f"Dagger {round}", secret=True, **condition)
+        table.when("remove_condition", character="antonio", condition="poisoned")
+        table.when("remove_condition", character="antonio", condition="wound", secret=True)
+    context, field = stored(service, table, PLAYER), [("antonio", "reminders")]
+    [course] = asking.several_series(context, field, SeriesOptions(), fewest=1)
+    assert len(course.steps) > 30
+    assert not [each.entry for each, _ in course.steps if table.entries[each.entry - 1].secret]

@@ -83,6 +83,7 @@ def test_bad_addresses_get_a_page_that_names_the_cause(gm):
         ("characters/antonio?at=99", 409, "99"),
         ("characters/antonio/why?field=luck", 422, "no such"),
         ("entries/99", 404, "99"),
+        ("charts?session=77", 404, "77"),
         ("entries/1/correct", 404, "no such action"),
         ("sessions/7", 404, "7"),
         ("chronicle?session=x", 422, "number"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fastapi import Response
 
-from api.application import asking
+from api.application import asking, sessions
 from api.application.asking import SeriesOptions
 from api.web.auth import page_router
 from api.web.charts import LineChart, Reading, Series, line_chart
@@ -20,7 +20,7 @@ from projections.views.series import Course
 router = page_router()
 
 _POINTS = 128  # about one for each width of a line. Thinning keeps the lowest and the highest
-_ENOUGH = 64  # for a line that is drawn from samples, which a long campaign needs in order to be quick
+_FEWEST_POINTS = 64  # of a line that is drawn from samples, which a long campaign needs in order to be quick
 _MOST_LINES = 6
 _MEMBERS_ON_A_PAGE = 6
 # A chart's title, which is a field's label, and the paths of the sheet that it draws.
@@ -50,9 +50,11 @@ def charts(page: AnyonesPage, session: Bound = None, character: Words = "") -> R
     wanted = [each for sheet in members for each in _wanted(page, sheet)]
     if members and not character and "progress" in (page.view("party") or {}):
         wanted.append(_Wanted(PARTY, page.labels.path("progress"), "progress.total"))
+    if session:
+        sessions.one(page.context, session)  # refuses one that has not been played
     shown = range(session or 1, (session or page.context.head.position.sessions) + 1)
     fields = [(each.subject, each.path) for each in wanted]
-    courses = asking.several_series(page.context, fields, SeriesOptions(limit=_POINTS, session=session), _ENOUGH)
+    courses = asking.several_series(page.context, fields, SeriesOptions(limit=_POINTS, session=session), _FEWEST_POINTS)
     lines: dict[tuple[str, str], list[Series]] = {}
     for each, course in zip(wanted, courses, strict=True):
         label = page.labels.path(each.path.removesuffix(".max"))
@@ -76,6 +78,6 @@ def _readings(course: Course) -> Iterator[Reading]:
     if course.before is not None:
         yield Reading(0, 0, None, float(course.before))
     yield from (
-        Reading(each.row.sessions, each.place, each.entry, None if value is None else float(value))
+        Reading(each.row.sessions_begun, each.place, each.entry, None if value is None else float(value))
         for each, value in course.steps
     )

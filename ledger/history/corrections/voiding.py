@@ -44,7 +44,7 @@ class Corrected(NamedTuple):
     inserted: EntryInserted | None = None
 
     def events(self) -> Iterator[Event]:
-        """One at a time, since a void can name a whole import."""
+        """The correction's events, one at a time, since a void can name a whole import."""
         yield from filter(None, [self.inserted])
         yield from (EntryVoided(entry=number) for number in self.voids)
         yield from (EntryRestored(entry=number) for number in self.restored)
