@@ -3,7 +3,7 @@
 import threading
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from ledger.chain.entry import CORRECTION_EVENTS, DISCLOSURE_EVENTS, NAMING_EVEN
 from ledger.domain.json_values import Json
 
 _number = attrgetter("number")
+_NONE = frozenset[int]()  # shared, since each empty set would take 216 bytes
 
 
 class Revision(NamedTuple):
@@ -44,40 +45,45 @@ def named_in(entry: Entry) -> dict[str, list[int]]:
     return {event_type: entry.named_by(event_type) for event_type in NAMING_EVENTS}
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class Reference:
     """What an entry does to earlier ones. It holds numbers and no events, so a whole campaign's fit in memory."""
 
-    outline: Entry  # without its events and bytes
-    voids: frozenset[int] = frozenset()
-    keeps: frozenset[int] = frozenset()
-    revises: frozenset[int] = frozenset()
+    outline: Entry  # with only its position, its author and the kind of its command
+    voids: frozenset[int] = _NONE
+    keeps: frozenset[int] = _NONE
+    revises: frozenset[int] = _NONE
     amends: int | None = None
     rerolls: int | None = None
     inserts_after: int | None = None
     discloses: int | None = None  # the entry that it reveals or conceals
     size: int = 0  # how many events it has
     reach: int | None = None  # cached by `effective.reach`
+    number: int = field(init=False)
+    corrects: bool = field(init=False)
 
     def __post_init__(self) -> None:
         self.number, self.corrects = self.outline.number, self.discloses is None
-        self.reveals = self.discloses if self.outline.type == "reveal" else None
 
     @classmethod
     def of(cls, entry: Entry) -> "Reference":
         revisions = [each for each in revisions_in(entry) if each.entry != entry.number]
         command = {"type": entry.type, "secret": entry.asks_secrecy, "call": entry.follows_call}
         return cls(
-            entry._replace(command=command, events=[], meta={}, stored=b""),
-            voids=frozenset(entry.named_by("entry_voided")),
-            keeps=frozenset(entry.command.get("keep", ()) if entry.corrects else ()),
-            revises=frozenset(each.entry for each in revisions),
+            entry._replace(command=command, events=[], meta={}, salt="", previous="", digest="", stored=b""),
+            voids=frozenset(entry.named_by("entry_voided")) or _NONE,
+            keeps=frozenset(entry.command.get("keep", ()) if entry.corrects else ()) or _NONE,
+            revises=frozenset(each.entry for each in revisions) or _NONE,
             amends=next((each.entry for each in revisions if each.command), None),
             rerolls=revisions[0].entry if revisions and entry.is_played else None,
             inserts_after=entry.events[0].get("after") if entry.type == "insert" else None,
             discloses=next(iter(entry.named_by(*DISCLOSURE_EVENTS)), None),
             size=len(entry.events),
         )
+
+    @property
+    def reveals(self) -> int | None:
+        return self.discloses if self.outline.type == "reveal" else None
 
     def names(self, number: int) -> bool:
         return number in self.voids or number in self.revises or number in self.keeps or number == self.discloses

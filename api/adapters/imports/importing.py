@@ -11,7 +11,6 @@ from typing import IO
 from api.adapters.imports.former_keys import FormerKeys
 from api.adapters.imports.names import Names
 from api.adapters.imports.options import SHEETS, ImportOptions
-from api.adapters.imports.readers import read_file
 from api.adapters.imports.reading import Found, Reading
 from api.adapters.imports.report import Finding, Glimpse, ImportReport, NameInFile
 from api.adapters.imports.values import as_heard
@@ -32,6 +31,8 @@ _STORED_AT_ONCE = 500
 @use_case
 def import_file(context: RequestContext, options: ImportOptions, file: IO[bytes]) -> ImportReport:
     """The file, its commands and their entries each wait on disk, and the lock is held only to copy the entries in."""
+    from api.adapters.imports.readers import read_file  # Its libraries take 10 MB, and most servers never need them.
+
     context.require_gm()
     context.stream.require_open()
     with TemporaryFile() as commands, TemporaryFile() as entries:
