@@ -3,20 +3,18 @@
 import re
 import socket
 import sqlite3
-import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from api.application.service import Service
+from tests.support import forked
 from tests.support.client import Client, call, sql, succeeded
 from tests.support.postgres import free_port
-from tests.support.server import PROGRAM, Server, environment
+from tests.support.server import Server, environment
 
 
 def fails_to_start(*flags, exit_code=4, **variables):
     """The one line that it says."""
-    command = [*PROGRAM, "serve", "--port", "0", *flags]
-    ended = subprocess.run(command, env=environment(**variables), capture_output=True, text=True, timeout=90)
+    ended = forked.run(["serve", "--port", "0", *flags], environment(**variables), timeout=90)
     assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (exit_code, "", 1), ended.stderr
     return ended.stderr
 
@@ -73,10 +71,19 @@ def test_a_bad_setting_gets_one_line(tmp_path):
         assert "already in use" in fails_to_start(*db, "--port", str(taken.getsockname()[1]), exit_code=2)
 
 
+def set_up(db, together):
+    together.wait()
+    Service(db).close()
+
+
 def test_several_processes_can_set_up_one_database_at_once(db):
-    opening = [PROGRAM[0], "-c", f"from api.application.service import Service; Service({db!r}).close()"]
-    with ThreadPoolExecutor() as pool:
-        assert list(pool.map(lambda _: subprocess.run(opening, env=environment()).returncode, range(4))) == [0] * 4
+    together = forked.FORKSERVER.Barrier(4, timeout=90)
+    processes = [forked.FORKSERVER.Process(target=set_up, args=(db, together)) for _ in range(together.parties)]
+    for each in processes:
+        each.start()
+    for each in processes:
+        each.join()
+    assert [each.exitcode for each in processes] == [0] * 4
 
 
 def test_the_librarys_own_variables_change_nothing(tmp_path):

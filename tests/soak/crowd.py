@@ -16,6 +16,7 @@ from tests.soak.length import SEED
 from tests.soak.waiting import PATIENCE, catch_writing, wait_until
 from tests.support.client import Client
 from tests.support.play import player_of
+from tests.support.server import NO_CERTIFICATES
 
 _CLIENTS_AT_A_TABLE = 2
 
@@ -31,7 +32,7 @@ class Crowd:
             gm = Client.of_new_campaign(servers[0], system, **player_of(system).settings(Random(SEED)))
             self.tables.append((gm, Book(system)))
             self.tables[-1][1].mirror.follow(gm.entries())
-        self._http = httpx.Client(timeout=PATIENCE, trust_env=False)
+        self._http = httpx.Client(timeout=PATIENCE, trust_env=False, verify=NO_CERTIFICATES)
         self._lock, self._turns, self._allowed, self._leaving = threading.Lock(), threading.Semaphore(0), 0, False
 
     def __enter__(self):

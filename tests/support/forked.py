@@ -6,17 +6,19 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from api.__main__ import main
+
+FORKSERVER = multiprocessing.get_context("forkserver")
+FORKSERVER.set_forkserver_preload([__name__, "api.bootstrap", "api.cli.serve", "lark", "uvloop"])
 
 
 class Forked:
     """As much of `Popen` as the tests use."""
 
-    def __init__(self, arguments: Sequence[str], cwd: Path, env: Mapping[str, str], log: str) -> None:
-        context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload([__name__, "api.bootstrap", "api.cli.serve", "uvloop"])
-        self._process = context.Process(target=_run, args=(arguments, cwd, env, log))
+    def __init__(self, arguments: Sequence[str], cwd: Path, env: Mapping[str, str], out: str, err: str) -> None:
+        self._process = FORKSERVER.Process(target=_run_into_files, args=(arguments, cwd, env, out, err))
         self._process.start()
         self.pid, self.terminate, self.kill = self._process.pid or 0, self._process.terminate, self._process.kill
 
@@ -30,12 +32,26 @@ class Forked:
         return status
 
 
-def _run(arguments: Sequence[str], cwd: Path, env: Mapping[str, str], log: str) -> None:
-    file = os.open(log, os.O_WRONLY | os.O_APPEND)
-    for descriptor in (1, 2):
-        os.dup2(file, descriptor)
+def run(arguments: Sequence[str], env: Mapping[str, str], timeout: float) -> subprocess.CompletedProcess[str]:
+    """As `subprocess.run` with the output captured."""
+    with NamedTemporaryFile("r") as out, NamedTemporaryFile("r") as err:
+        process = Forked(arguments, Path.cwd(), env, out.name, err.name)
+        try:
+            return subprocess.CompletedProcess(arguments, process.wait(timeout), out.read(), err.read())
+        finally:
+            process.kill()
+
+
+def become_the_program(arguments: Sequence[str], cwd: Path, env: Mapping[str, str]) -> None:
+    sys.stdin = os.fdopen(0, closefd=False)  # multiprocessing's own has a descriptor that no worker would inherit
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
     sys.argv[1:] = arguments
     main()
+
+
+def _run_into_files(arguments: Sequence[str], cwd: Path, env: Mapping[str, str], *files: str) -> None:
+    for descriptor, file in enumerate(files, 1):
+        os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND), descriptor)
+    become_the_program(arguments, cwd, env)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,8 @@ from tests.support.forked import Forked
 ADMIN_TOKEN = "admin-token-for-tests-0123456789abcdef"
 ROOT = Path(__file__).parents[2]
 PROGRAM = [sys.executable, "-m", "api"]
+# For a client of plain HTTP, which would otherwise load every trusted certificate.
+NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def environment(**variables: str) -> dict[str, str]:
@@ -45,8 +48,8 @@ class Server:
         self._log = tempfile.NamedTemporaryFile("a", prefix="ledger-log-")  # noqa: SIM115
         arguments, env = ["serve", "--db", self.db, "--port", "0", *self._flags], environment(**self._variables)
         self.process: Forked | subprocess.Popen[bytes] = (
-            Forked(arguments, self.root, env, self._log.name)
-            if self.may_fork and self.root == ROOT and "--workers" not in self._flags
+            Forked(arguments, self.root, env, self._log.name, self._log.name)
+            if self.may_fork and self.root == ROOT
             else subprocess.Popen([*PROGRAM, *arguments], cwd=self.root, env=env, stdout=self._log, stderr=self._log)
         )
         deadline = time.monotonic() + 90
@@ -56,7 +59,7 @@ class Server:
                 raise RuntimeError(f"The server did not start: {self.output}")
             time.sleep(0.02)
         self.url = address[0]
-        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False, verify=NO_CERTIFICATES)
         self.http.get("/healthz").raise_for_status()
 
     def stop(self) -> None:
