@@ -14,10 +14,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.docs.forking import shimmed
 from tests.support.programs import missing
 from tests.support.server import ADMIN_TOKEN, ROOT, Server, environment
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+INSTALLED = Path(sys.executable).with_name("campaign-ledger")
 END = "--- end of an example ---"
 
 
@@ -37,10 +39,10 @@ def matches(expected, output):
 def test_the_examples_give_what_the_page_shows(page, tmp_path):
     if not all(map(shutil.which, ("bash", "curl", "jq", "sqlite3"))):
         missing("The docs' examples need curl, jq and sqlite3. Get them with `apt install` or `brew install`.")
-    with Server(str(tmp_path / "served.db"), "--demo") as server:
+    with Server(str(tmp_path / "served.db"), "--demo") as server, shimmed(INSTALLED) as shims:
         token, campaign = re.search(r'Bearer (\S+)" (\S+)/characters/', server.output).groups()
         variables = {"URL": server.url, "ADMIN_TOKEN": ADMIN_TOKEN, "CAMPAIGN": campaign, "TOKEN": token}
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        path = os.pathsep.join([shims, str(INSTALLED.parent), os.environ["PATH"]])
         (folder := tmp_path / "home").mkdir()
         shell = subprocess.run(
             ["bash", "-c", "".join(f"{command}echo '{END}'\n" for command, _ in examples(page))],
