@@ -1,8 +1,9 @@
-"""Real servers with two workers each, sending to loopback receivers."""
+"""Real servers, two to a database, sending to loopback receivers."""
 
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -20,17 +21,19 @@ both_databases = pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 
 @pytest.fixture(scope="module")
 def servers(new_database):
-    started = {}
+    """They vie for each webhook's lease as two workers do, and start much sooner."""
+    started = []
 
+    @cache
     def of(kind):
-        if kind not in started:
-            started[kind] = Server(new_database(kind), "--workers", "2", LEDGER_WEBHOOK_ALLOW="127.0.0.1").__enter__()
-        return started[kind]
+        db = new_database(kind)
+        started.extend(Server(db, LEDGER_WEBHOOK_ALLOW="127.0.0.1").__enter__() for _ in range(2))
+        return started[-2:]
 
     yield of
-    for each in started.values():
+    for each in started:
         each.stop()
-    assert not [each.output for each in started.values() if "Traceback" in each.output]
+    assert not [each.output for each in started if "Traceback" in each.output]
 
 
 @pytest.fixture
@@ -40,8 +43,9 @@ def kind():
 
 @pytest.fixture
 def server(servers, kind):
-    yield servers(kind)
-    sql(servers(kind).db, "DELETE FROM webhooks")  # or one might go on calling a port that is no longer its receiver's
+    first, _ = servers(kind)
+    yield first
+    sql(first.db, "DELETE FROM webhooks")  # or one might go on calling a port that is no longer its receiver's
 
 
 @pytest.fixture
@@ -70,11 +74,12 @@ def chat(receiver):
 
 
 @both_databases
-def test_each_entry_arrives_once_in_order_and_signed(gm, receiver):
+def test_each_entry_arrives_once_in_order_and_signed(gm, receiver, servers, kind):
+    clients = [gm.on(each) for each in servers(kind)]
     gm.given(note("Before the webhook"))
     secret = subscribe(gm, receiver)["secret"]
     with ThreadPoolExecutor(4) as writers:
-        list(writers.map(lambda number: gm.given(note(f"Żmija {number}")), range(30)))
+        list(writers.map(lambda number: clients[number % 2].given(note(f"Żmija {number}")), range(30)))
     status(gm, waiting=0)
     events = [Webhook(secret).verify(each.body, each.headers) for each in receiver.received]
     assert [each["data"] for each in events] == [{"campaign": gm.id, "entry": each} for each in gm.entries(after=2)]
@@ -131,18 +136,32 @@ def test_a_receiver_that_hangs_holds_up_no_write_and_no_other_webhook(gm, receiv
 
 
 @both_databases
-def test_delivery_goes_on_after_a_restart_from_the_message_that_was_not_answered(gm, receiver):
+def test_delivery_goes_on_after_a_restart_from_the_message_that_was_not_answered(gm, receiver, servers, kind):
     subscribe(gm, receiver)
     gm.given(note())
     status(gm, waiting=0)
     receiver.may_answer.clear()
     gm.batch([note(), note()])
     receiver.has(2)
-    gm.server.stop()
+    with ThreadPoolExecutor() as at_once:  # or the second would take the message over from the first
+        list(at_once.map(Server.stop, servers(kind)))
     receiver.may_answer.set()
-    gm.server.start()
+    for each in servers(kind):
+        each.start()
     status(gm, waiting=0)
     assert receiver.numbers() == [2, 3, 3, 4]
+
+
+def test_a_server_with_two_workers_delivers_and_leaves_what_was_not_answered_to_the_next(db, receiver):
+    receiver.may_answer.clear()
+    with Server(db, "--workers", "2", LEDGER_WEBHOOK_ALLOW="127.0.0.1") as first:
+        subscribe(gm := Client.of_new_campaign(first), receiver)
+        gm.batch([note(), note()])
+        receiver.has(1)
+    receiver.may_answer.set()
+    with Server(db, LEDGER_WEBHOOK_ALLOW="127.0.0.1") as second:
+        status(gm.on(second), waiting=0)
+    assert (receiver.numbers(), "Traceback" in first.output + second.output) == ([2, 2, 3], False)
 
 
 def test_it_carries_what_a_reader_may_see_unless_the_game_master_chooses(gm, receiver):
