@@ -51,15 +51,3 @@ def test_an_export_is_named_by_its_campaign_and_the_date(server, name, plain, en
     gm = Client.founded(server, call(server, "POST", "/v1/campaigns", json={"name": name, "system": "freeform"}))
     disposition = re.sub(r"\d{4}-\d\d-\d\d", "DATE", gm.call("GET", "export").headers["content-disposition"])
     assert disposition == f"attachment; filename=\"{plain}-DATE.jsonl\"; filename*=UTF-8''{encoded}-DATE.jsonl"
-
-
-def test_the_reference_works_in_a_browser_under_its_content_security_policy(server, chromium):
-    with chromium.new_context() as context:
-        page, errors = context.new_page(), []
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        assert "default-src 'none'" in page.goto(f"{server.url}/docs").headers["content-security-policy"]
-        page.get_by_text("/healthz").click()
-        page.get_by_role("button", name="Try it out").click()
-        page.get_by_role("button", name="Execute").click()
-        page.locator(".live-responses-table").get_by_text('"ok"').wait_for()
-    assert errors == []

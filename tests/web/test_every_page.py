@@ -48,7 +48,11 @@ def test_a_sheet_prints_on_one_page(server, sit):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
 
 
-def test_the_api_reference_loads_nothing_from_another_host(sit):
+def test_the_api_reference_works_under_its_content_security_policy_and_loads_nothing_from_another_host(sit):
     page = sit(LAPTOP).page
-    page.goto("/docs")
+    assert "default-src 'none'" in page.goto("/docs").headers["content-security-policy"]
     assert page.get_by_role("heading", name="Campaign Ledger").first.text_content()
+    page.get_by_text("/healthz").click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    page.locator(".live-responses-table").get_by_text('"ok"').wait_for()
