@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -19,6 +20,14 @@ Server.may_fork = True
 # A shell's background job ignores Ctrl+C, and the programs under test would inherit that.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure():
+    gc.set_threshold(50_000)  # at Python's own 700, the collector takes a twentieth of the time
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported lasts to the end
 
 
 def pytest_xdist_auto_num_workers():
@@ -61,6 +70,12 @@ def shared_server(new_database):
     for each in started.values():
         each.stop()
     assert not [each.output for each in started.values() if "Traceback" in each.output]
+
+
+@pytest.fixture(scope="session")
+def openapi(shared_server):
+    """The OpenAPI document, which takes seconds to make."""
+    return shared_server("sqlite").http.get("/openapi.json").json()
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

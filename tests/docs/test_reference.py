@@ -2,7 +2,6 @@
 
 import re
 
-from api.http.app import create_api
 from ledger.domain.messages import Command
 from ledger.domain.registry import shared
 from projections.systems import SYSTEMS
@@ -40,9 +39,9 @@ def test_the_command_reference_is_current():
     check_generated(ROOT / "docs" / "commands.md", page)
 
 
-def test_every_route_is_in_the_manual():
+def test_every_route_is_in_the_manual(openapi):
     manual = (ROOT / "docs" / "api.md").read_text()
-    paths = create_api().openapi()["paths"]
+    paths = openapi["paths"]
     routes = [
         f"{method.upper()} {path.removeprefix('/v1/campaigns/{campaign_id}')}"
         for path in paths

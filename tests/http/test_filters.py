@@ -8,11 +8,9 @@ from tests.support.client import Client, call, problem
 from tests.support.table import command
 
 
-def test_every_route_refuses_by_name_each_filter_that_it_lacks(shared_server):
+def test_every_route_refuses_by_name_each_filter_that_it_lacks(shared_server, openapi):
     gm = Client.of_new_campaign(server := shared_server("sqlite")).given(ANTONIO)
-    routes = {
-        path: each["get"] for path, each in server.http.get("/openapi.json").json()["paths"].items() if "get" in each
-    }
+    routes = {path: each["get"] for path, each in openapi["paths"].items() if "get" in each}
     for path, route in routes.items():
         if path.startswith("/v1"):
             address = re.sub(r"{\w+}", "1", path.replace("{campaign_id}", gm.id))

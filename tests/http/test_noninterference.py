@@ -13,7 +13,6 @@ import httpx
 import pytest
 
 from api.cli.local import in_process
-from api.http.app import create_api
 from api.settings import Settings
 from ledger.domain.memo import Memo
 from projections.systems import SYSTEMS
@@ -151,8 +150,8 @@ def differences(server, seed, tmp_path):
     return [asked for asked in one if one[asked] != other[asked]]
 
 
-def test_every_route_that_reads_is_asked():
-    paths = create_api().openapi()["paths"]
+def test_every_route_that_reads_is_asked(openapi):
+    paths = openapi["paths"]
     served = {
         path.removeprefix(CAMPAIGN).lstrip("/") for path in paths if path.startswith(CAMPAIGN) and "get" in paths[path]
     }

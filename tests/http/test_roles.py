@@ -77,8 +77,8 @@ ROUTES = [
 ]
 
 
-def test_the_table_knows_every_route(server):
-    paths = server.http.get("/openapi.json").json()["paths"]
+def test_the_table_knows_every_route(openapi):
+    paths = openapi["paths"]
     served = {(method.upper(), path) for path, operations in paths.items() for method in operations}
     assert served == {("GET", "/healthz"), *((method, path) for method, path, *_ in ROUTES)}
 
@@ -93,7 +93,7 @@ def test_each_role_gets_what_the_table_says(gm, kind, method, path, allowed, sta
     gm.call("DELETE", f"tokens/{revoked.token_id}")
 
     def status_for(token):
-        token_id = gm.invite("spare").token_id
+        token_id = gm.invite("spare").token_id if "{token_id}" in path else None
         url = path.replace("{name}", "none").replace("{webhook_id}", "none")
         url = url.replace("{command_type}", "note")
         url = url.format(campaign_id=gm.id, character_id="antonio", number=1, system="caerbannog", token_id=token_id)

@@ -1,6 +1,7 @@
 """The read models of a campaign in memory: built from nothing, or stored and kept up by the runner."""
 
 from collections import Counter
+from functools import cache
 
 from api.application.auth import Caller
 from api.application.context import RequestContext
@@ -23,8 +24,9 @@ class FromNothing:
         self.stream = BufferedStream(empty, empty.snapshot(0))
         self.stream.pending.extend(table.entries)
         self._audiences = Audiences(table.presentation, EffectiveHistory(self.stream, self.head.number), self.head)
+        self.stored = cache(self._stored)
 
-    def stored(self, projection):
+    def _stored(self, projection):
         blocks = project({projection: 0}, self.at, EffectiveHistory(self.stream, self.at), self._audiences)
         rows = [row for _, found in blocks for row in found[projection]]
         return [row for row in rows if projection.shows == "as known" or self.viewer.is_among(row[-1])]
