@@ -19,6 +19,6 @@ def sit(chromium, server):
         def seat(device, client=None, **options):
             made = Seat(chromium, server, device, **options)
             seats.callback(made.leave)
-            return made.follow(f"/join#{client.token}") if client else made
+            return made.sign_in(client.token) if client else made
 
         yield seat

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.web.visitor import OWN_SCRIPT
+
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 800}}
 PATIENCE = int(
@@ -33,6 +35,12 @@ class Seat:
     def follow(self, link):
         self.page.goto(link)
         self.page.wait_for_url(re.compile(r"/c/"))
+        return self
+
+    def sign_in(self, token):
+        """Ends where an invitation's link would, without loading the page that it first opens."""
+        joined = self.context.request.post("/join", data={"token": token}, headers=OWN_SCRIPT, fail_on_status_code=True)
+        self.page.goto(joined.json()["next"])
         return self
 
     @property
