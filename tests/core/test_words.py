@@ -46,6 +46,12 @@ def test_every_refusal_has_a_phrase(system):
 
 
 @every_system
+def test_no_system_takes_the_code_of_a_shared_refusal_whose_facts_would_not_fit_its_phrase(system):
+    shared = Words(SHARED_PHRASES).refusals
+    assert {code: system.words.refusals[code] for code in shared} == shared
+
+
+@every_system
 def test_both_languages_use_the_same_facts_and_the_right_number_of_plural_forms(system):
     words = system.words
     for key, phrase in (words.events | words.refusals | words.phrases).items():

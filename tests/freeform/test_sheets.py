@@ -63,8 +63,8 @@ def test_texts_marks_and_saved_rolls_are_found_in_any_letter_case(table):
     assert found == [{"Class": "Monk 2"}, ["Prone", "Poisoned"], {"Staff": "d8"}]
     table.given(command("set_text", **mira, field="CLASS", text=None), command("unmark", **mira, mark="PRONE"))
     assert (table.sheet("mira", "texts"), table.sheet("mira", "marks")) == ({}, ["Poisoned"])
-    table.refuses("not_on_the_sheet", "unmark", **mira, mark="Prone")
-    table.refuses("not_on_the_sheet", "set_text", **mira, field="Class", text=None)
+    table.refuses("no_such_detail", "unmark", **mira, mark="Prone")
+    table.refuses("no_such_detail", "set_text", **mira, field="Class", text=None)
     table.refuses("unreadable_dice", "save_roll", **mira, name="Bow", expression="1d20 adv")
     table.refuses("unreadable_dice", "create_character", name="Bo", rolls={"Bow": "1d20 adv"})
 

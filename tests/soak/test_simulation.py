@@ -12,7 +12,7 @@ from ledger.history import folding
 from ledger.store import read_models
 from ledger.store.keys import Keys
 from ledger.store.stream import StoredStream
-from projections import runner
+from projections import checkpoints
 from tests.soak.length import SEED, TIMES
 from tests.soak.simulation import simulate
 from tests.support.server import ROOT, environment
@@ -42,7 +42,7 @@ BUGS = {
     ),
     "read models are not checked": (read_models, "_checksum", lambda rows: 0, "is wrong"),
     "a correction takes no rows back": (
-        runner,
+        checkpoints,
         "first_changed",
         lambda _, earlier, later: later + 1,
         "a view is wrong",

@@ -117,7 +117,7 @@ def unmark(game: Game, command: Unmark) -> None:
 def held(character: FreeformCharacter, typed: str, names: Collection[str]) -> str:
     """The sheet's spelling of one of these names."""
     if (name := held_as(typed, names)) not in names:
-        raise Refusal("not_on_the_sheet", character=character.id, name=typed, held=sorted(names))
+        raise Refusal("no_such_detail", character=character.id, name=typed, held=sorted(names))
     return name
 
 
