@@ -17,7 +17,7 @@ test: .venv/develops .venv/generates
 UV := .venv/uv/bin/uv
 QUICK := tests/core tests/store tests/caerbannog tests/planefate tests/freeform tests/upgrades tests/cli tests/http
 QUICK += --ignore tests/http/test_openapi.py -k 'not browser'
-TEST_TOOLS := pytest pytest-xdist hypothesis playwright pyyaml rfc8785
+TEST_TOOLS := mcp pytest pytest-xdist hypothesis playwright pyyaml rfc8785
 NEWEST_PYTHON ?= $(shell $(UV) python list --color never | grep -v freethreaded | grep -o -m 1 '^cpython-[^-]*')
 
 # Its arguments are the environment's folder, its Python, and how uv chooses the libraries' versions.

@@ -78,7 +78,7 @@ def test_each_mistake_gets_its_exit_code_and_one_line_and_stores_nothing(gm, rem
         (2, ["note", "text=\udcff"], "UTF-8"),
         (2, ["note", "text=a", "--key", "ż"], "ASCII"),
         (2, ["advance_time", "minutes=ten"], "minutes"),
-        (2, ["adjust", "value=" + "[" * 1020 + "]" * 1020], "deep"),
+        (2, ["adjust", "value=" + "[" * 1020 + "]" * 1020], "nest"),
     ]:
         [line] = remote.fails(code, "give", *arguments).splitlines()
         assert said in line
