@@ -45,7 +45,7 @@ class Runner:
         self._background, self._lock = ThreadPoolExecutor(1, "projections"), threading.Lock()
         self._jobs: dict[str, Future[None]] = {}
         self._failed: set[str] = set()  # campaigns whose readers must not count on the background
-        self._written: dict[str, StoredStream] = {}  # the campaigns that wait for the timer
+        self._written: set[str] = set()  # the campaigns that wait for the timer
         self._timer: threading.Timer | None = None
         self._stopped = False
 
@@ -68,15 +68,15 @@ class Runner:
                     return
                 if is_helped and left > _LEFT_TO_A_READER:
                     if not may_block:
-                        raise CatchingUp(self._start(stream))
-                    self._start(stream).result()
+                        raise CatchingUp(self._start(stream.id))
+                    self._start(stream.id).result()
 
     def after_write(self, stream: StoredStream, first: int, last: int) -> None:
         """Works ahead now and then, so that no reader finds much left to do."""
         if (first - 1) // _WORK_AHEAD_EVERY != last // _WORK_AHEAD_EVERY:
-            self._start(stream)
+            self._start(stream.id)
         if self._store.database.has_views:
-            self._start_soon(stream)
+            self._start_soon(stream.id)
 
     def rebuild(self, stream: StoredStream, only: AnyProjection | None = None) -> Iterator[tuple[int, int]]:
         """One read model, or all of them and the snapshots. Yields how far it is, and of how many entries."""
@@ -94,7 +94,7 @@ class Runner:
             if self._stopped or stream.id in self._failed:
                 self._advance(stream, head, projections)
             else:
-                wait([self._start(stream)], timeout=0.5)
+                wait([self._start(stream.id)], timeout=0.5)
             yield done(), head.number
         if not only:
             stream.forget()
@@ -106,56 +106,59 @@ class Runner:
                 self._timer.cancel()
         self._background.shutdown()
 
-    def _start_soon(self, stream: StoredStream) -> None:
+    def _start_soon(self, campaign_id: str) -> None:
         """Whoever queries the database's views asks no reader, so the last few entries must not wait for one."""
         with self._lock:
             if not (self._stopped or self._written):
                 self._timer = threading.Timer(_VIEWS_LAG, self._start_written)
                 self._timer.daemon = True
                 self._timer.start()
-            self._written[stream.id] = stream
+            self._written.add(campaign_id)
 
     def _start_written(self) -> None:
         with self._lock:
-            written, self._written = self._written, {}
-        for stream in written.values():
+            written, self._written = self._written, set()
+        for campaign_id in written:
             # A job that is under way may have read its head before the write.
-            (self._start_soon if stream.id in self._jobs else self._start)(stream)
+            (self._start_soon if campaign_id in self._jobs else self._start)(campaign_id)
 
-    def _start(self, stream: StoredStream) -> Future[None]:
-        """The background job that catches this campaign up."""
+    def _start(self, campaign_id: str) -> Future[None]:
+        """The background job that catches this campaign up. It waits as an id, so a long queue holds no states."""
         with self._lock:
-            if not (job := self._jobs.get(stream.id)):
-                job = self._jobs[stream.id] = Future()
-                self._go_on(stream, True)
+            if not (job := self._jobs.get(campaign_id)):
+                job = self._jobs[campaign_id] = Future()
+                self._go_on(campaign_id, True)
             return job
 
-    def _go_on(self, stream: StoredStream, has_more: bool) -> None:
+    def _go_on(self, campaign_id: str, has_more: bool) -> None:
         if has_more and not self._stopped:
-            self._background.submit(self._work, stream)
+            self._background.submit(self._work, campaign_id)
         else:
-            self._jobs.pop(stream.id).set_result(None)
+            self._jobs.pop(campaign_id).set_result(None)
 
-    def _work(self, stream: StoredStream) -> None:
-        has_more = True
+    def _work(self, campaign_id: str) -> None:
         try:
-            has_more = not self._stopped and self._step(stream, stream.head())
-        except ArchiveDamaged:
-            stream.start_over()
+            if not (stream := self._store.campaign(campaign_id)):
+                raise LookupError  # A restore has taken it away.
+            has_more = not self._stopped and self._step(stream)
         except Exception as error:
-            logger.warning("The projections of %s are left to their readers: %s", stream.id, type(error).__name__)
-            self._failed.add(stream.id)
+            logger.warning("The projections of %s are left to their readers: %s", campaign_id, type(error).__name__)
+            self._failed.add(campaign_id)
             has_more = False
         with self._lock:
-            self._go_on(stream, has_more)
+            self._go_on(campaign_id, has_more)
 
-    def _step(self, stream: StoredStream, head: AnyCampaign) -> bool:
+    def _step(self, stream: StoredStream) -> bool:
         """A chunk of the background's work. Returns whether there is more."""
-        left = self._advance(stream, head, self.projections)
-        for each in self.projections:
-            due = end_of_last_span(each.spans[0], head.number - left) if each.spans else 0
-            if due and (self.read_model(stream, each, each.spans[0]).checkpoint() or EMPTY).place < due:
-                self.update_samples(stream, head, each)
+        try:
+            left = self._advance(stream, head := stream.head(), self.projections)
+            for each in self.projections:
+                due = end_of_last_span(each.spans[0], head.number - left) if each.spans else 0
+                if due and (self.read_model(stream, each, each.spans[0]).checkpoint() or EMPTY).place < due:
+                    self.update_samples(stream, head, each)
+        except ArchiveDamaged:
+            stream.start_over()
+            return True
         return bool(left)
 
     def _advance(
