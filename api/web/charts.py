@@ -117,7 +117,8 @@ def line_chart(series: Sequence[Series], sessions: range) -> LineChart:
             path += f"H{RIGHT}" if held is not None else ""
             by_value = attrgetter("value")
             lines.append(Line(label, path, known[0], known[-1], min(known, key=by_value), max(known, key=by_value)))
-    marked = range(0, len(sessions), math.ceil(len(sessions) / _MOST_LABELS) or 1)
+    labels = _MOST_LABELS if sessions.stop <= 100 else _MOST_LABELS // 2  # or three digits would run together
+    marked = range(0, len(sessions), math.ceil(len(sessions) / labels) or 1)
     ticks = [Tick(LEFT + stretch * (index + 0.5), str(sessions[index])) for index in marked]
     return LineChart(lines, ticks, scale.ticks(), orjson.dumps(points).decode())
 

@@ -17,6 +17,11 @@ def test_each_game_session_has_an_equal_stretch_however_many_entries_it_has():
     assert chart.across == [(103, "1"), (241, "2")]
 
 
+def test_a_long_campaigns_axis_has_room_for_its_numbers():
+    chart = line_chart([Series("XP", [Reading(1, 2, 2, 1)])], range(1, 1201))
+    assert [tick.label for tick in chart.across] == ["1", "201", "401", "601", "801", "1001"]
+
+
 def test_bars_stand_on_zero_and_fit_under_a_round_top():
     chart = bar_chart([Bar("1", 30, expected=37), Bar("2", 0)])
     assert [tick.label for tick in chart.up] == ["0", "10", "20", "30", "40"]
