@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ import orjson
 from eventsourcing.utils import retry
 from filelock import FileLock
 
-from ledger.store.database import Database, Row, Statement
+from ledger.store.database import Database, Row
 from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 
 _LOCK_TIMEOUT = 10
@@ -75,7 +75,9 @@ class SqliteDatabase(Database):
         if self.in_transaction:
             yield
             return
-        with self._locked(lock), self._writing, self._connection() as connection:
+        # Only a lock that somebody has asked for exclusively has a file.
+        held = self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
+        with held, self._writing, self._connection() as connection:
             connection.set_durable(durable)
             connection.execute("BEGIN IMMEDIATE")  # SQLite's one lock serves for any name
             self._open.connection = connection
@@ -98,14 +100,6 @@ class SqliteDatabase(Database):
     def query(self, sql: str, *parameters: Any) -> list[Row]:
         with self._connection() as connection:
             return connection.execute(sql, parameters).fetchall()
-
-    def insert_locked(self, lock: str, insert: Statement, along: Statement | None) -> None:
-        if along or self.in_transaction:
-            return super().insert_locked(lock, insert, along)
-        with self._locked(lock), self._writing, self._connection() as connection:
-            connection.set_durable(True)
-            connection.execute(*insert)  # One statement is its own transaction.
-        return None
 
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
         """Many rows in each statement, since each statement has to wait for the interpreter's lock again."""
@@ -135,10 +129,6 @@ class SqliteDatabase(Database):
         with self._writing:
             while self._idle:
                 self._idle.pop().close()
-
-    def _locked(self, lock: str | None) -> AbstractContextManager[None]:
-        """The named lock, if it has a file. Only one that somebody has asked for exclusively does."""
-        return self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
 
     def _lock_file(self, lock: str) -> str:
         return f"{self._path}-locks/{quote(lock, safe='')}"
