@@ -81,7 +81,7 @@ def own_fields(projection: AnyProjection, rows: Iterable[Row]) -> list[Any]:
 
 
 def as_named(kind: type[T], rows: Iterable[Row]) -> list[T]:
-    """As `kind._make` would give them, in a third of the time."""
+    """As `kind._make` would give them, with no Python call for each."""
     return list(map(tuple.__new__, repeat(kind), rows))
 
 

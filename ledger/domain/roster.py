@@ -33,7 +33,7 @@ class Roster(NamedTuple, Generic[C]):
         return list(self.one_by_one())
 
     def one_by_one(self) -> Iterator[C]:
-        """Everyone, in order of creation. The archived wait as text, in a tenth of the memory that they would take."""
+        """Everyone, in order of creation. The archived wait as text, which takes less memory than their models."""
         archived = (each for each in self.archive.everyone() if each["id"] not in self.loaded)
         waiting: list[tuple[int, C | str]] = [
             (each.get("ordinal", 0), orjson.dumps(each).decode()) for each in archived

@@ -31,7 +31,7 @@ _STORED_AT_ONCE = 500
 @use_case
 def import_file(context: RequestContext, options: ImportOptions, file: IO[bytes]) -> ImportReport:
     """The file, its commands and their entries each wait on disk, and the lock is held only to copy the entries in."""
-    from api.adapters.imports.readers import read_file  # Its libraries take 10 MB, and most servers never need them.
+    from api.adapters.imports.readers import read_file  # Its libraries are large, and most servers never need them.
 
     context.require_gm()
     context.stream.require_open()
