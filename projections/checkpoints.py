@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from ledger.domain.state import NO_PREVIOUS, AnyCampaign
+from ledger.domain.state import AnyCampaign
 from ledger.history.effective import first_changed
-from ledger.store.read_models import BLOCK, Checkpoint, ReadModel, ReadModelDamaged
+from ledger.store.read_models import BLOCK, EMPTY, Checkpoint, ReadModel, ReadModelDamaged
 from ledger.store.stream import StoredStream
 from projections.projection import AnyProjection
 from projections.systems import SYSTEMS
@@ -12,7 +12,6 @@ from projections.tables import totals_of
 from projections.visibility.audience import first_reclassified
 
 CHUNK = 12 * BLOCK  # places, after which another campaign gets its turn
-EMPTY = Checkpoint(0, 0, NO_PREVIOUS)
 
 
 def valid_until(
@@ -45,10 +44,8 @@ def take_back(
         with suppress(ReadModelDamaged):
             end = checkpoint._replace(place=max(place, checkpoint.place - CHUNK))
             _, rows = model.rows(None, end.place, checkpoint.place)
-            return (
-                end if model.move(checkpoint, end, rows, totals_of(projection, rows)) and end.place == place else None
-            )
+            is_moved = model.move(model.plan(checkpoint, end, rows, totals_of(projection, rows)))
+            return end if is_moved and end.place == place else None
     if checkpoint:
         model.invalidate()
-    model.clear_some(EMPTY)
-    return EMPTY if not place and model.checkpoint() == EMPTY else None
+    return None if place else EMPTY

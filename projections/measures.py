@@ -42,6 +42,14 @@ class Measure(NamedTuple):
     takes: Detail | None = None  # the name of the parameter that picks a detail
     choices: tuple[str, ...] = ()  # the details, where users do not name their own
 
+    def share(
+        self, kind: str, character: str | None, by: str | None, amount: int | None, detail: str | None
+    ) -> tuple[str | None, int]:
+        """Whom an event of one of its types credits, and with how much."""
+        if self.credits == "by":
+            return by, self.value(kind, amount or 0, detail) if by else 0
+        return character, self.value(kind, amount or 0, detail)
+
 
 def plain_facts(event: Json) -> Facts:
     """Those that events of any system state in fields of these names."""

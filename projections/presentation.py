@@ -29,11 +29,8 @@ class Narrators(dict[str, Callable[[Translator, Any], str]]):
         return narrate
 
 
-class SheetPart(NamedTuple):
-    """Some fields of a sheet. If a character changes only in the attributes `reads`, no other field does."""
-
-    reads: frozenset[str]
-    fields: Callable[[Any], dict[str, Any]]
+# By a character's attribute, all the fields of the sheet that follow from it.
+SheetParts = Mapping[str, Callable[[Any], dict[str, Any]]]
 
 
 class PartyBasis(NamedTuple):
@@ -56,7 +53,7 @@ class Presentation:
     tables: Callable[[], Json] = dict
     items: Callable[[], Json] = dict
     chances: Callable[[Any, Any, OddsQuery], Chances] | None = None  # of each result of a character's test
-    volatile: SheetPart | None = None  # what play changes most, so that it can be compared alone
+    sheet_parts: Callable[[Any], SheetParts] = lambda character: {}  # what play changes most, to be compared alone
     hands: Callable[[Any, Any], Hands | None] = lambda state, character: None  # the dice of a character's tests
     party_reads: PartyBasis = field(default_factory=PartyBasis)
     measures: Measures = field(default_factory=Measures)

@@ -41,8 +41,8 @@ class Projection(ABC, Generic[R]):
     def apply(self, item: Item, before: AnyCampaign, after: AnyCampaign) -> Iterable[R]: ...
 
     @staticmethod
-    def totals(row: Any) -> Iterable[tuple[Any, ...]]:
-        """What one row adds to the running totals."""
+    def totals(*fields: Any, **named: Any) -> Iterable[tuple[Any, ...]]:
+        """What one row adds to the running totals. Its parameters name the fields that it needs of the row."""
         return ()
 
     @staticmethod

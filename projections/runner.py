@@ -1,29 +1,25 @@
 """The runner, which keeps every read model in step with the entries.
 
-It owns the checkpoints, catches up in chunks, takes rows back after a correction, and rebuilds. Writes never wait
-for it: it works behind them in one thread, and a reader has it do the little that is left.
+It decides when each is caught up, and by whom, and it rebuilds. Writes never wait for it: it works behind them in one
+thread, where campaigns take turns, and a reader has it do the little that is left.
 """
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from ledger.domain.archive import ArchiveDamaged
 from ledger.domain.state import AnyCampaign
-from ledger.history.effective import EffectiveHistory
-from ledger.history.unit_of_work import BufferedStream
 from ledger.store.errors import Unavailable
-from ledger.store.read_models import BLOCK, Checkpoint, ReadModel
+from ledger.store.read_models import EMPTY, ReadModel
 from ledger.store.store import Store
 from ledger.store.stream import StoredStream
-from projections.checkpoints import CHUNK, EMPTY, take_back, valid_until
+from projections.catch_up import advance
 from projections.projection import AnyProjection
-from projections.samples import end_of_last_span, extend_samples
-from projections.systems import SYSTEMS
-from projections.tables import Rows, layout_of, project, totals_of
-from projections.visibility.audience import Audiences
+from projections.samples import extend_samples
+from projections.tables import layout_of
 
 _WORK_AHEAD_EVERY = 256
 _LEFT_TO_A_READER = 512
@@ -55,8 +51,7 @@ class Runner:
     def update_samples(self, stream: StoredStream, head: AnyCampaign, projection: AnyProjection) -> None:
         """Brings a read model's samples as far as the read model itself is, unless the database takes no writes."""
         with suppress(Unavailable):
-            models = [self.read_model(stream, projection, span) for span in (1, *projection.spans)]
-            extend_samples(stream, head, projection, models)
+            extend_samples(stream, head, projection, self._models(stream, projection))
 
     def catch_up(self, stream: StoredStream, head: AnyCampaign, projection: AnyProjection, may_block: bool) -> None:
         """Brings one read model up to this head, unless the database takes no writes."""
@@ -84,7 +79,7 @@ class Runner:
         if not only:
             stream.drop_snapshots()
         models = [self.read_model(stream, each) for each in projections]
-        for model in (*models, *(self.read_model(stream, each, span) for each in projections for span in each.spans)):
+        for model in (model for each in projections for model in self._models(stream, each)):
             model.invalidate()
 
         def done() -> int:
@@ -149,60 +144,28 @@ class Runner:
             self._go_on(campaign_id, has_more)
 
     def _step(self, stream: StoredStream) -> bool:
-        """A chunk of the background's work. Returns whether there is more."""
+        """The background's work, until another campaign waits for its turn. Returns whether there is more."""
         try:
-            left = self._advance(stream, head := stream.head(), self.projections)
-            for each in self.projections:
-                due = end_of_last_span(each.spans[0], head.number - left) if each.spans else 0
-                if due and (self.read_model(stream, each, each.spans[0]).checkpoint() or EMPTY).place < due:
-                    self.update_samples(stream, head, each)
+            return bool(self._advance(stream, stream.head(), self.projections, may_go_on=self._is_alone))
         except ArchiveDamaged:
             stream.start_over()
             return True
-        return bool(left)
+
+    def _is_alone(self) -> bool:
+        return len(self._jobs) == 1 and not self._stopped
 
     def _advance(
-        self, stream: StoredStream, head: AnyCampaign, projections: Sequence[AnyProjection], most: int | None = None
+        self,
+        stream: StoredStream,
+        head: AnyCampaign,
+        projections: Sequence[AnyProjection],
+        most: int | None = None,
+        may_go_on: Callable[[], bool] = lambda: False,
     ) -> int:
-        """Does a chunk of work, unless there is more to do than `most`. Returns about how many places are left."""
-        models = {each: self.read_model(stream, each) for each in projections}
-        checkpoints = {each: model.checkpoint() for each, model in models.items()}
-        if any(each and each.known_at > head.number for each in checkpoints.values()):
-            head = stream.head()
-        alike = {(each.shows, checkpoint): each for each, checkpoint in checkpoints.items()}  # Most keep in step.
-        valid = {key: valid_until(stream, head, each, key[1]) for key, each in alike.items()}
-        starts = {each: valid[each.shows, checkpoint] for each, checkpoint in checkpoints.items()}
-        left = head.number - min(starts.values(), default=head.number)
-        if not left or (most and left > most):
-            return left
-        back = {each: take_back(models[each], each, checkpoints[each], starts[each]) for each in projections}
-        ready = {each: checkpoint for each, checkpoint in back.items() if checkpoint}
-        if len(ready) < len(projections):
-            return left
-        until = min(head.number, (head.number - left + CHUNK) // BLOCK * BLOCK - 1)
-        buffered = BufferedStream(stream, head)
-        history = EffectiveHistory(buffered, head.number)
+        left = advance(stream, head, {each: self._models(stream, each) for each in projections}, most, may_go_on)
+        if not left:
+            self._failed.discard(stream.id)
+        return left
 
-        def store(state: AnyCampaign, rows: Rows) -> bool:
-            """False if another worker is doing the same."""
-            for projection, added in rows.items():
-                known = head.position if projection.shows == "in force" else state.position
-                start, ready[projection] = ready[projection], Checkpoint(state.number, known.number, known.hash)
-                if not models[projection].move(start, ready[projection], added, totals_of(projection, added)):
-                    return False
-            return True
-
-        # The database stores one batch while Python works out the next.
-        with ThreadPoolExecutor(1, "storing") as beside:
-            storing: Future[bool] | None = None
-            for state, rows in project(starts, until, history, Audiences(SYSTEMS[stream.system.id], history, head)):
-                if storing and not storing.result():
-                    return left
-                stream.save_snapshots(buffered.snapshots)
-                buffered.snapshots.clear()
-                if state.number < until:
-                    storing = beside.submit(store, state, rows)
-                elif not store(state, rows):
-                    return left
-        self._failed.discard(stream.id)
-        return head.number - until
+    def _models(self, stream: StoredStream, projection: AnyProjection) -> list[ReadModel]:
+        return [self.read_model(stream, projection, span) for span in (1, *projection.spans)]

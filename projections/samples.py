@@ -57,15 +57,16 @@ def _extend(
     model: ReadModel,
     start: Checkpoint,
 ) -> None:
-    while (until := end_of_last_span(span, start.place + span)) <= head.number:
+    made = valid_until(stream, head, projection, finer.checkpoint())
+    while (until := end_of_last_span(span, start.place + span)) <= made:
         made_at, rows = finer.rows(None, start.place, until)
         if valid_until(stream, head, projection, made_at) < until:
             break
         rows.sort(key=itemgetter(1, 2, 3))
         end = Checkpoint(until, head.number, head.position.hash)
-        if not model.move(start, end, projection.sample(rows), {}):
+        if not model.move(model.plan(start, end, projection.sample(rows), {})):
             return
         start = end
     # An old checkpoint is slow to compare with the head.
     if start.hash != head.position.hash:
-        model.move(start, Checkpoint(start.place, head.number, head.position.hash), [], {})
+        model.move(model.plan(start, Checkpoint(start.place, head.number, head.position.hash), [], {}))

@@ -1,8 +1,9 @@
 """A projection's rows in the form that the store takes."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from inspect import signature
 from itertools import islice, repeat
 from operator import itemgetter
 from typing import Any, TypeVar, get_args, get_type_hints
@@ -89,12 +90,20 @@ def totals_of(projection: AnyProjection, rows: Sequence[Row]) -> Counter[Row]:
     """The amounts, by the rest of their columns."""
     amounts = Counter[Row]()
     if projection.total:
-        alike = Counter((row[0], 0, 0, 0) + row[4:] for row in rows)  # noqa: RUF005
-        for (stored, times), row in zip(alike.items(), own_fields(projection, alike), strict=True):
-            audience = stored[-1:] if projection.shows == "in force" else ()
-            for total in projection.totals(row):
-                amounts[total[:-1] + audience] += times * total[-1]
+        is_judged = projection.shows == "in force"
+        for fields, times in Counter(map(_counted(projection), rows)).items():
+            audience = fields[-1:] if is_judged else ()
+            for total in projection.totals(*fields[:-1]):
+                key = total[:-1] + audience
+                amounts[key] = amounts.get(key, 0) + times * total[-1]
     return amounts
+
+
+@cache
+def _counted(projection: AnyProjection) -> Callable[[Row], Row]:
+    """Takes from a stored row the fields that `totals` names, and then its last, which may be an audience."""
+    columns = list(layout_of(projection).row)
+    return itemgetter(*map(columns.index, signature(projection.totals).parameters), -1)
 
 
 def _columns(row: type) -> dict[str, str]:

@@ -1,7 +1,7 @@
 r"""Dotted paths into a sheet, such as `health.endurance.current`. `\.` is a dot within a name."""
 
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 Path = tuple[str, ...]
@@ -17,7 +17,8 @@ def split_path(field: str) -> Path:
     return tuple(parts)
 
 
-def join_path(path: Iterable[str]) -> str:
+@lru_cache(maxsize=1024)
+def join_path(path: Path) -> str:
     return ".".join(part.replace("\\", "\\\\").replace(".", "\\.") for part in path)
 
 

@@ -41,6 +41,7 @@ class Item:
     _parsed_events: list[Event] | None = None
     _parsed_command: Command | None = None
     _fingerprint: bytes | None = None
+    _characters: tuple[str, ...] | None = None
 
     def parsed_events(self) -> list[Event]:
         if self._parsed_events is None:
@@ -48,7 +49,8 @@ class Item:
         return self._parsed_events
 
     def with_events(self, events: list[Event]) -> "Item":
-        return replace(self, events=[each.as_json() for each in events], _parsed_events=events, _fingerprint=None)
+        plain = [each.as_json() for each in events]
+        return replace(self, events=plain, _parsed_events=events, _fingerprint=None, _characters=None)
 
     def parsed_command(self) -> Command | None:
         """None for one that could not be given today, such as a campaign's creation."""
@@ -77,7 +79,9 @@ class Item:
 
     def characters(self) -> tuple[str, ...]:
         """The ids of all whom its commands and events name."""
-        return _CHARACTERS.get(self.fingerprint(), self._mentions)
+        if self._characters is None:
+            self._characters = _CHARACTERS.get(self.fingerprint(), self._mentions)
+        return self._characters
 
     def _mentions(self) -> tuple[str, ...]:
         others = (replace(self, command=each, _parsed_command=None) for each in self.commands()[1:])

@@ -44,10 +44,10 @@ class Database(ABC):
         """In a transaction. No two of the rows may have the same key."""
 
     @abstractmethod
-    def insert_plain(
+    def inserting(
         self, table: str, shared: Row, kinds: Sequence[str], rows: Sequence[Row], on_conflict: str | None = None
-    ) -> None:
-        """As `insert`, for rows of text and whole numbers. Their columns follow the shared ones.
+    ) -> Statement:
+        """The statement that inserts rows of text and whole numbers. Their columns follow the shared ones.
 
         They go as one JSON array, which the database works through while the interpreter is free.
         """

@@ -96,17 +96,13 @@ class PostgresDatabase(Database):
                 for row in rows:
                     copy.write_row(row)
 
-    def insert_plain(
+    def inserting(
         self, table: str, shared: Row, kinds: Sequence[str], rows: Sequence[Row], on_conflict: str | None = None
-    ) -> None:
+    ) -> Statement:
         columns = ["?"] * len(shared) + [f"(value->>{index})::{kind}" for index, kind in enumerate(kinds)]
         ending = f" ON CONFLICT {on_conflict}" if on_conflict else ""
-        source = "jsonb_array_elements(?::jsonb)"
-        self.query(
-            f"INSERT INTO {table} SELECT {', '.join(columns)} FROM {source}{ending}",
-            *shared,
-            orjson.dumps(rows).decode(),
-        )
+        sql = f"INSERT INTO {table} SELECT {', '.join(columns)} FROM jsonb_array_elements(?::jsonb){ending}"
+        return sql, (*shared, orjson.dumps(rows).decode())
 
     def insert_locked(self, lock: str, insert: Statement, along: Statement | None) -> None:
         """One statement is its own transaction, and takes one round trip in place of five."""

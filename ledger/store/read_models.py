@@ -4,15 +4,17 @@ Rows are found by a key and a range of places. A key's rows in each block of pla
 own, and are read a whole block at a time. So a read notices a row that was changed, added or lost.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 from zlib import crc32
 
 import orjson
 
-from ledger.store.database import Database, Row
+from ledger.domain.state import NO_PREVIOUS
+from ledger.store.database import Database, Row, Statement
 
 BLOCK = 512
 
@@ -22,6 +24,7 @@ _MODULUS = 2**31 - 1
 _DELETED_AT_ONCE = 20_000
 _OWN = "campaign = ? AND projection = ? AND version = ?"
 _CHECKSUMS = {"projection": "text", "version": "bigint", "key": "text", "block": "bigint", "checksum": "bigint"}
+_key, _place = itemgetter(0), itemgetter(1)
 
 Columns = Mapping[str, str]  # names, with `text` or `bigint`
 
@@ -36,6 +39,17 @@ class Checkpoint(NamedTuple):
     place: int
     known_at: int
     hash: str  # of the entry `known_at`
+
+
+EMPTY = Checkpoint(0, 0, NO_PREVIOUS)
+
+
+class Move(NamedTuple):
+    """The statements that take a read model from one checkpoint to another."""
+
+    start: Checkpoint
+    end: Checkpoint
+    statements: list[Statement]
 
 
 class Layout(NamedTuple):
@@ -111,31 +125,37 @@ class ReadModel:
                 return checkpoint, rows
             earlier = _unless_a_race(checkpoint, earlier)
 
-    def move(self, start: Checkpoint, end: Checkpoint, rows: Sequence[Row], totals: Mapping[Row, int]) -> bool:
-        """Adds these rows or, going back, removes them. False if another writer has moved the checkpoint."""
-        database, layout, sign = self._database, self._layout, -1 if end.place < start.place else 1
-        groups = defaultdict[tuple[str, int], list[Row]](list)
-        for row in rows:
-            groups[row[0], row[1] // BLOCK].append(row)
-        checksums = Counter({group: sign * _checksum(grouped) for group, grouped in groups.items()})
-        for (_, block), checksum in list(checksums.items()) if layout.can_take_back else ():
-            checksums[_EVERY_KEY, block] += checksum
+    def plan(self, start: Checkpoint, end: Checkpoint, rows: Sequence[Row], totals: Mapping[Row, int]) -> Move:
+        """The move that adds these rows or, going back, removes them."""
+        layout, own, sign = self._layout, (self._campaign_id,), -1 if end.place < start.place else 1
+        checksums: dict[Row, int] = {("", _CHECKPOINT): _checksum([tuple(end)]) - _checksum([tuple(start)])}
+        for block, within in _by_block(rows):
+            by_key = {(key, block): sign * _checksum(alike) for key, alike in groupby(sorted(within, key=_key), _key)}
+            checksums |= by_key | ({(_EVERY_KEY, block): sum(by_key.values())} if layout.can_take_back else {})
         for total, amount in totals.items():
-            checksums[total[0], _TOTALS] += _weighed(total, sign * amount)
-        checksums["", _CHECKPOINT] = _checksum([tuple(end)]) - _checksum([tuple(start)])
-        own = (self._campaign_id,)
-        with database.transaction(self._lock, durable=False):
-            if self.checkpoint() != start:
+            checksums[total[0], _TOTALS] = checksums.get((total[0], _TOTALS), 0) + _weighed(total, sign * amount)
+        statements = [
+            *self._adding_to("checksums", _CHECKSUMS, self._own, checksums, 1),
+            *self._adding_to(layout.totals_table, layout.totals or {}, own, totals, sign),
+            (f"UPDATE checkpoints SET place = ?, known_at = ?, hash = ? WHERE {_OWN}", (*end, *self._own)),
+        ]
+        if sign < 0:
+            statements.append((f"DELETE FROM {layout.table} WHERE campaign = ? AND place > ?", (*own, end.place)))
+        elif rows:
+            statements.append(
+                self._database.inserting(layout.table, own, [*layout.row.values()], sorted(rows, key=_key))
+            )
+        return Move(start, end, statements)
+
+    def move(self, move: Move) -> bool:
+        """False if another writer has moved the checkpoint."""
+        while move.start == EMPTY and not self.checkpoint():
+            self._clear_some()
+        with self._database.transaction(self._lock, durable=False):
+            if self.checkpoint() != move.start:
                 return False
-            if sign < 0:
-                database.query(f"DELETE FROM {layout.table} WHERE campaign = ? AND place > ?", *own, end.place)
-            elif rows:
-                database.insert_plain(
-                    layout.table, own, list(layout.row.values()), [*chain.from_iterable(groups.values())]
-                )
-            self._add_to("checksums", _CHECKSUMS, self._own, checksums, 1)
-            self._add_to(layout.totals_table, layout.totals or {}, own, totals, sign)
-            database.query(f"UPDATE checkpoints SET place = ?, known_at = ?, hash = ? WHERE {_OWN}", *end, *self._own)
+            for sql, parameters in move.statements:
+                self._database.query(sql, *parameters)
         return True
 
     def invalidate(self) -> None:
@@ -143,7 +163,7 @@ class ReadModel:
         with self._database.transaction(self._lock, durable=False):
             self._database.query(f"DELETE FROM checkpoints WHERE {_OWN}", *self._own)
 
-    def clear_some(self, start: Checkpoint) -> None:
+    def _clear_some(self) -> None:
         """For one with no checkpoint: removes rows, a few at a time so that writers get their turn, and then starts."""
         database, own = self._database, self._campaign_id
         with database.transaction(self._lock, durable=False):
@@ -158,19 +178,21 @@ class ReadModel:
                 database.query(f"DELETE FROM {self._layout.totals_table} WHERE campaign = ?", own)
             for table in ("checkpoints", "checksums"):
                 database.query(f"DELETE FROM {table} WHERE {_OWN}", *self._own)
-            database.insert("checkpoints", [(*self._own, *start)])
-            database.insert("checksums", [(*self._own, "", _CHECKPOINT, _checksum([tuple(start)]))])
+            database.insert("checkpoints", [(*self._own, *EMPTY)])
+            database.insert("checksums", [(*self._own, "", _CHECKPOINT, _checksum([tuple(EMPTY)]))])
 
     @property
     def _lock(self) -> str:
         return f"{self._layout.table} {self._campaign_id}"
 
-    def _add_to(self, table: str, columns: Columns, own: Row, amounts: Mapping[Row, int], sign: int) -> None:
-        if rows := [(*key, sign * amount) for key, amount in amounts.items() if amount]:
-            *keys, amount = columns
-            added = f'(campaign, {_names(keys)}) DO UPDATE SET "{amount}" = {table}."{amount}" + excluded."{amount}"'
-            kinds = list(columns.values())[len(own) - 1 :]
-            self._database.insert_plain(table, own, kinds, rows, added)
+    def _adding_to(
+        self, table: str, columns: Columns, own: Row, amounts: Mapping[Row, int], sign: int
+    ) -> list[Statement]:
+        if not (rows := [(*key, sign * amount) for key, amount in amounts.items() if amount]):
+            return []
+        *keys, amount = columns
+        added = f'(campaign, {_names(keys)}) DO UPDATE SET "{amount}" = {table}."{amount}" + excluded."{amount}"'
+        return [self._database.inserting(table, own, list(columns.values())[len(own) - 1 :], rows, added)]
 
     def _checkpoint_and_checksum(self, keys: Sequence[str], first: int, last: int) -> tuple[Checkpoint | None, int]:
         """A checkpoint has a checksum too, so it does not outlive an emptied table of those."""
@@ -190,6 +212,13 @@ def _unless_a_race(checkpoint: Checkpoint, earlier: Checkpoint | None) -> Checkp
     if checkpoint == earlier:
         raise ReadModelDamaged
     return checkpoint
+
+
+def _by_block(rows: Sequence[Row]) -> Iterator[tuple[int, Sequence[Row]]]:
+    rows, start = sorted(rows, key=_place), 0
+    while start < len(rows):
+        block = _place(rows[start]) // BLOCK
+        yield block, rows[start : (start := bisect_left(rows, (block + 1) * BLOCK, key=_place))]
 
 
 def _checksum(rows: Iterable[Row]) -> int:

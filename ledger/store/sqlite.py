@@ -15,7 +15,7 @@ import orjson
 from eventsourcing.utils import retry
 from filelock import FileLock
 
-from ledger.store.database import Database, Row
+from ledger.store.database import Database, Row, Statement
 from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 
 _LOCK_TIMEOUT = 10
@@ -111,16 +111,13 @@ class SqliteDatabase(Database):
                 values = [*chain.from_iterable(rows[start : (start := start + count)])]
                 connection.execute(f"INSERT INTO {table} VALUES {','.join([f'({marks})'] * count)}{ending}", values)
 
-    def insert_plain(
+    def inserting(
         self, table: str, shared: Row, kinds: Sequence[str], rows: Sequence[Row], on_conflict: str | None = None
-    ) -> None:
+    ) -> Statement:
         columns = ["?"] * len(shared) + [f"json_extract(value, '$[{index}]')" for index in range(len(kinds))]
         ending = f" WHERE true ON CONFLICT {on_conflict}" if on_conflict else ""
-        self.query(
-            f"INSERT INTO {table} SELECT {', '.join(columns)} FROM json_each(?){ending}",
-            *shared,
-            orjson.dumps(rows).decode(),
-        )
+        sql = f"INSERT INTO {table} SELECT {', '.join(columns)} FROM json_each(?){ending}"
+        return sql, (*shared, orjson.dumps(rows).decode())
 
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT name FROM sqlite_master WHERE type = 'table'")}

@@ -68,15 +68,17 @@ class Dice(Projection[Throw]):
                 roll = None, None
 
     @staticmethod
-    def totals(row: Throw) -> Iterator[Count]:
-        if row.roll_source:
-            yield Count("rolls", row.roller, row.roll_source, "", row.critical or "", 1)
-        faces, width = orjson.loads(row.faces), range_width(int(row.sides)) if row.sides.isdecimal() else 1
+    def totals(
+        sides: str, faces: str, source: str, roller: str, roll_source: str | None, critical: str | None
+    ) -> Iterator[Count]:
+        if roll_source:
+            yield Count("rolls", roller, roll_source, "", critical or "", 1)
+        thrown, width = orjson.loads(faces), range_width(int(sides)) if sides.isdecimal() else 1
         if width > 1:
-            yield Count("sum", row.roller, row.source, row.sides, "", sum(faces))
-        for face in faces:
+            yield Count("sum", roller, source, sides, "", sum(thrown))
+        for face in thrown:
             first_of_its_range = face - (face - 1) % width
-            yield Count("faces", row.roller, row.source, row.sides, str(first_of_its_range), 1)
+            yield Count("faces", roller, source, sides, str(first_of_its_range), 1)
 
 
 PROJECTION = Dice

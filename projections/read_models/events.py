@@ -46,10 +46,7 @@ def by_session(measure: str) -> str:
 
 
 def share_in(measure: Measure, row: Happened) -> tuple[str | None, int]:
-    """Whom an event of one of the measure's types credits, and with how much."""
-    if measure.credits == "by":
-        return row.by, measure.value(row.type, row.amount or 0, row.detail) if row.by else 0
-    return row.character, measure.value(row.type, row.amount or 0, row.detail)
+    return measure.share(row.type, row.character, row.by, row.amount, row.detail)
 
 
 def _measures_by_event() -> dict[str, dict[str, Measure]]:
@@ -81,13 +78,21 @@ class Events(Projection[Happened]):
             yield Happened(event["type"], position, *facts, *when, revised, own)
 
     @staticmethod
-    def totals(row: Happened) -> Iterator[tuple[str, str, str, int, int, int]]:
-        for name, measure in _MEASURES.get(row.type, {}).items():
-            character, amount = share_in(measure, row)
-            if amount:
-                detail = measure.takes and row.detail
-                yield name, character or "", detail or "", 0, 0, amount
-                yield by_session(name), character or "", detail or "", row.session or 0, row.combat or 0, amount
+    def totals(
+        type: str,
+        character: str | None,
+        by: str | None,
+        amount: int | None,
+        detail: str | None,
+        session: int | None,
+        combat: int | None,
+    ) -> Iterator[tuple[str, str, str, int, int, int]]:
+        for name, measure in _MEASURES.get(type, {}).items():
+            credited, share = measure.share(type, character, by, amount, detail)
+            if share:
+                own_detail = (measure.takes and detail) or ""
+                yield name, credited or "", own_detail, 0, 0, share
+                yield by_session(name), credited or "", own_detail, session or 0, combat or 0, share
 
 
 PROJECTION = Events

@@ -8,7 +8,6 @@ from ledger.domain.fields import RESERVED_IDS
 from ledger.domain.json_values import Json
 from ledger.domain.paths import Path, join_path
 from ledger.domain.state import AnyCampaign
-from projections.presentation import Presentation
 from projections.visibility.policy import VisibilityPolicy
 
 Pair = tuple[BaseCharacter | None, BaseCharacter | None]
@@ -57,14 +56,3 @@ def _differences(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, Any, An
             yield from _differences(old.get(key), new.get(key), (*path, key))
     else:
         yield path, old, new
-
-
-def sheet_fields(
-    presentation: Presentation, was: tuple[AnyCampaign, BaseCharacter], now: tuple[AnyCampaign, BaseCharacter]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """At least the fields in which one character's two sheets differ. Most changes need no whole sheet."""
-    earlier, later, part = vars(was[1]), vars(now[1]), presentation.volatile
-    # Evolvers keep what they do not change, so this compares by identity nearly always.
-    if part and was[0].settings is now[0].settings and earlier | {name: later[name] for name in part.reads} == later:
-        return part.fields(was[1]), part.fields(now[1])
-    return vars(presentation.sheet(*was)), vars(presentation.sheet(*now))

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 from pydantic_core import to_json, to_jsonable_python
 
+from ledger.domain.characters import BaseCharacter
 from ledger.domain.paths import Path, join_path
 from ledger.domain.state import AnyCampaign
 from projections.presentation import Presentation
-from projections.views.changes import changed_characters, sheet_fields
+from projections.views.changes import changed_characters
 
 ABSENT = object()
 
@@ -30,13 +31,26 @@ def sheet_changes(presentation: Presentation, before: AnyCampaign, after: AnyCam
             sheets = (presentation.sheet(*each) if each[1] else ABSENT for each in ((before, was), (after, now)))
             yield SheetChange(character_id, "", "", *map(as_json_text, sheets))
             continue
-        old, new = sheet_fields(presentation, (before, was), (after, now))
-        for field, other in (dict.fromkeys(old) | new).items():
-            one = old.get(field)
-            # Models are quicker to dump than to compare.
-            if one is not other and (isinstance(one, BaseModel) or one != other) and field != "entry":
-                for path, *values in differences(to_jsonable_python(one), to_jsonable_python(other), (field,)):
-                    yield SheetChange(character_id, field, join_path(path), *map(as_json_text, values))
+        for old, new in _fields_to_compare(presentation, (before, was), (after, now)):
+            for field, other in (dict.fromkeys(old) | new).items():
+                one = old.get(field)
+                # Models are quicker to dump than to compare.
+                if one is not other and (isinstance(one, BaseModel) or one != other) and field != "entry":
+                    for path, first, then in differences(to_jsonable_python(one), to_jsonable_python(other), (field,)):
+                        yield SheetChange(character_id, field, join_path(path), as_json_text(first), as_json_text(then))
+
+
+def _fields_to_compare(
+    presentation: Presentation, was: tuple[AnyCampaign, BaseCharacter], now: tuple[AnyCampaign, BaseCharacter]
+) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+    """At least the fields in which one character's two sheets differ. Most changes need no whole sheet."""
+    earlier, parts = vars(was[1]), presentation.sheet_parts(now[1])
+    # Evolvers keep what they do not change, so identity settles nearly all.
+    others = [name for name, value in vars(now[1]).items() if earlier[name] is not value]
+    changed = {name for name in others if name in parts or earlier[name] != getattr(now[1], name)}
+    if changed <= parts.keys() and was[0].settings is now[0].settings and parts is presentation.sheet_parts(was[1]):
+        return [(part(was[1]), part(now[1])) for name, part in parts.items() if name in changed]
+    return [(vars(presentation.sheet(*was)), vars(presentation.sheet(*now)))]
 
 
 def differences(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, Any, Any]]:

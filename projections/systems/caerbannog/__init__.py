@@ -12,7 +12,7 @@ from projections.systems.caerbannog.odds import chances
 from projections.systems.caerbannog.party_progress import party
 from projections.systems.caerbannog.scene import scene
 from projections.systems.caerbannog.secrets import CaerbannogSecrets
-from projections.systems.caerbannog.sheet import VOLATILE, CaerbannogSheet, OpponentSheet, sheet
+from projections.systems.caerbannog.sheet import CaerbannogSheet, OpponentSheet, parts, sheet
 from projections.systems.caerbannog.sheet_copy import start_copy
 from projections.systems.caerbannog.social_caps import social
 from projections.systems.caerbannog.tables import tables
@@ -30,7 +30,7 @@ PRESENTATION = Presentation(
     tables=tables,
     items=items,
     chances=chances,
-    volatile=VOLATILE,
+    sheet_parts=parts,
     hands=hands,
     party_reads=PartyBasis(sheet=("progress",), world=("progress", "rests"), in_step=("xp_if_rested", "next_step")),
     measures=MEASURES,

@@ -61,5 +61,6 @@ def party(state: State) -> CaerbannogParty:
 
 def _next_step(state: State, points: int) -> NextStep | None:
     table = state.settings.xp_table if state.settings.advancement == "progress" else []
-    better = (step for step in table if step.points > points and step.xp > xp_for(table, points))
+    earned = xp_for(table, points)
+    better = (step for step in table if step.points > points and step.xp > earned)
     return next((NextStep(missing=step.points - points, xp=step.xp) for step in better), None)

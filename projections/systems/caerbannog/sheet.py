@@ -16,7 +16,6 @@ from ledger.systems.caerbannog.character import (
     CrisisName,
     Health,
     Injury,
-    Opponent,
     Perk,
     Posture,
     Readiness,
@@ -35,7 +34,7 @@ from ledger.systems.caerbannog.equipment.purse import as_money
 from ledger.systems.caerbannog.rewards import PERK_FROM_POINTS
 from ledger.systems.caerbannog.skills import CATEGORIES, DEFENCES, SKILLS, Category, Defence, Profession, Skill
 from ledger.systems.caerbannog.state import State
-from projections.presentation import SheetPart
+from projections.presentation import SheetParts
 from projections.systems.caerbannog.items import HeldItem, held
 from projections.views.base import Sheet, sheet_basics
 
@@ -145,9 +144,10 @@ class CaerbannogSheet(CombatantSheet):
 
 def sheet(state: State, character: Character) -> CaerbannogSheet | OpponentSheet:
     if character.opponent:
-        return _opponent_sheet(state, character, character.opponent)
+        return OpponentSheet(**_as_a_combatant(state, character))
     return CaerbannogSheet(
         **_as_a_combatant(state, character),
+        initiative=_initiative(character),
         **{field: getattr(character, field) for field in _AS_THEY_ARE},
         skills=dict.fromkeys(SKILLS, 0) | character.skills,
         defences=dict.fromkeys(DEFENCES, 0) | character.defences,
@@ -166,24 +166,14 @@ def sheet(state: State, character: Character) -> CaerbannogSheet | OpponentSheet
     )
 
 
-def _opponent_sheet(state: State, character: Character, numbers: Opponent) -> OpponentSheet:
-    return OpponentSheet(
-        **_as_a_combatant(state, character),
-        **{field: getattr(numbers, field) for field in ("tier", "attack", "physical_defence", "mental_defence")},
-        levels=dict(zip(CATEGORIES, numbers.levels, strict=True)),
-        bonuses=dict.fromkeys(CATEGORIES, numbers.bonus),
-    )
-
-
 def _as_a_combatant(state: State, character: Character) -> dict[str, Any]:
-    initiative, stance = standard_initiative(character), character.stance
+    stance = character.stance
     return (
         sheet_basics(state, character)
-        | _volatile(character)
+        | {name: value for part in parts(character).values() for name, value in part(character).items()}
         | {
             **{field: getattr(character, field) for field in ("conditions", "effects", "posture", "hidden")},
             "reminders": _reminders(character),
-            "initiative": {readiness: initiative + change for readiness, change in INITIATIVE_CHANGE.items()},
             "speed": speed(character),
             "stance": StanceShown(
                 full_defence=bool(stance.full_defence),
@@ -201,27 +191,42 @@ def _as_a_combatant(state: State, character: Character) -> dict[str, Any]:
     )
 
 
-def _volatile(character: Character) -> dict[str, Any]:
-    fields = {"status": character.status, "momentum": character.momentum}
-    if character.opponent:
-        return fields | {"health": Stamina(stamina=character.opponent.stamina)}
-    return fields | {
-        "health": character.health,
-        "social": character.social,
-        "lifestyle": lifestyle(character),
-        "progress": character.progress,
-        "xp": character.xp,
-        "unspent": unspent(character),
-        "perks": [perk for perk in PERK_FROM_POINTS if perk in character.perks],
+def _initiative(character: Character) -> dict[Readiness, int]:
+    standard = standard_initiative(character)
+    return {readiness: standard + change for readiness, change in INITIATIVE_CHANGE.items()}
+
+
+def _an_opponents_numbers(character: Character) -> dict[str, Any]:
+    numbers = character.opponent
+    assert numbers
+    return {
+        "status": character.status,
+        "bonuses": dict.fromkeys(CATEGORIES, numbers.bonus),
+        "initiative": _initiative(character),
+        "tier": numbers.tier,
+        "health": Stamina(stamina=numbers.stamina),
+        **{field: getattr(numbers, field) for field in ("attack", "physical_defence", "mental_defence")},
+        "levels": dict(zip(CATEGORIES, numbers.levels, strict=True)),
     }
 
 
-VOLATILE = SheetPart(
-    frozenset(
-        ("health", "social", "momentum", "progress", "xp", "perks", "strained_at", "used_since_rest", "readiness")
-    ),
-    _volatile,
-)
+_COMBATANTS_PARTS: SheetParts = {
+    **dict.fromkeys(("strained_at", "used_since_rest", "readiness"), lambda _: {}),
+    "momentum": lambda each: {"momentum": each.momentum},
+}
+_OPPONENTS_PARTS: SheetParts = {"opponent": _an_opponents_numbers, **_COMBATANTS_PARTS}
+_FULL_PARTS: SheetParts = {
+    **_COMBATANTS_PARTS,
+    "health": lambda each: {"health": each.health},
+    "social": lambda each: {"social": each.social, "lifestyle": lifestyle(each)},
+    "progress": lambda each: {"progress": each.progress},
+    "xp": lambda each: {"xp": each.xp, "unspent": unspent(each)},
+    "perks": lambda each: {"perks": [perk for perk in PERK_FROM_POINTS if perk in each.perks]},
+}
+
+
+def parts(character: Character) -> SheetParts:
+    return _OPPONENTS_PARTS if character.opponent else _FULL_PARTS
 
 
 def _reminders(character: Character) -> list[Reminder]:

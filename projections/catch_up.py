@@ -1,0 +1,110 @@
+"""Catching up: taking back what no longer holds, and applying the items from there to the head."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import starmap, takewhile
+from typing import NamedTuple
+
+from ledger.domain.state import AnyCampaign
+from ledger.history.effective import EffectiveHistory
+from ledger.history.unit_of_work import BufferedStream
+from ledger.store.read_models import BLOCK, Checkpoint, Move, ReadModel
+from ledger.store.stream import StoredStream
+from projections.checkpoints import CHUNK, take_back, valid_until
+from projections.projection import AnyProjection
+from projections.samples import end_of_last_span, extend_samples
+from projections.systems import SYSTEMS
+from projections.tables import Rows, project, totals_of
+from projections.visibility.audience import Audiences
+
+Models = Mapping[AnyProjection, Sequence[ReadModel]]  # each projection's own, and then its samples
+
+_BATCHES_WAITING = 8  # for the database, at about 1 MB each
+
+
+class Batch(NamedTuple):
+    """The moves that bring the read models to one place."""
+
+    place: int
+    moves: dict[ReadModel, Move]
+
+    def store(self) -> int:
+        """Returns its place, or 0 if another worker is doing the same."""
+        return self.place if all(model.move(move) for model, move in self.moves.items()) else 0
+
+
+def advance(
+    stream: StoredStream,
+    head: AnyCampaign,
+    models: Models,
+    most: int | None = None,
+    may_go_on: Callable[[], bool] = lambda: False,
+) -> int:
+    """Does a chunk of work, and more while it may, unless more places than `most` are left. Returns about how many."""
+    checkpoints = {each: own.checkpoint() for each, (own, *_) in models.items()}
+    if any(each and each.known_at > head.number for each in checkpoints.values()):
+        head = stream.head()
+    alike = {(each.shows, checkpoint): each for each, checkpoint in checkpoints.items()}  # Most keep in step.
+    valid = {key: valid_until(stream, head, each, key[1]) for key, each in alike.items()}
+    places = {each: valid[each.shows, checkpoint] for each, checkpoint in checkpoints.items()}
+    left = head.number - min(places.values(), default=head.number)
+    if not left or (most and left > most):
+        return left
+    back = {each: take_back(models[each][0], each, checkpoints[each], places[each]) for each in models}
+    starts = {each: checkpoint for each, checkpoint in back.items() if checkpoint}
+    if len(starts) < len(models):
+        return left
+
+    def batch_of(state: AnyCampaign, rows: Rows) -> Batch:
+        moves = {}
+        for each, added in rows.items():
+            known = head.position if each.shows == "in force" else state.position
+            start, starts[each] = starts[each], Checkpoint(state.number, known.number, known.hash)
+            model = models[each][0]
+            moves[model] = model.plan(start, starts[each], added, totals_of(each, added))
+        return Batch(state.number, moves)
+
+    place = head.number - left
+    for stored in _stored(starmap(batch_of, _projected(stream, head, places, may_go_on)), head.number):
+        for each in (each for each in models if each.spans and end_of_last_span(each.spans[0], stored) > place):
+            extend_samples(stream, head, each, models[each])
+        place = stored
+    return head.number - place
+
+
+def _stored(batches: Iterable[Batch], last: int) -> Iterator[int]:
+    """Yields the places up to which they are stored.
+
+    The database stores them while Python works out the next, in a thread that starts only if there are several.
+    """
+    with ThreadPoolExecutor(1, "storing") as beside:
+        waiting = deque[Future[int]]()
+        for batch in batches:
+            if batch.place == last and not waiting:
+                yield from filter(None, [batch.store()])
+                return
+            waiting.append(beside.submit(batch.store))
+            while waiting and (waiting[0].done() or len(waiting) > _BATCHES_WAITING):
+                if not (place := waiting.popleft().result()):
+                    return
+                yield place
+        yield from takewhile(bool, (each.result() for each in waiting))
+
+
+def _projected(
+    stream: StoredStream, head: AnyCampaign, starts: Mapping[AnyProjection, int], may_go_on: Callable[[], bool]
+) -> Iterator[tuple[AnyCampaign, Rows]]:
+    """As `project`, in whole chunks. It saves the snapshots that it passes."""
+    until = min(starts.values())
+    while True:
+        starts = {each: max(start, until) for each, start in starts.items()}
+        until = min(head.number, (until + CHUNK) // BLOCK * BLOCK - 1)
+        buffered = BufferedStream(stream, head)
+        history = EffectiveHistory(buffered, head.number)
+        for projected in project(starts, until, history, Audiences(SYSTEMS[stream.system.id], history, head)):
+            stream.save_snapshots(buffered.snapshots)
+            buffered.snapshots.clear()
+            yield projected
+        if until == head.number or not may_go_on():
+            return
