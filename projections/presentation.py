@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger.domain.characters import BaseCharacter
 from ledger.domain.json_values import Json
-from ledger.domain.messages import Event, type_of
+from ledger.domain.memo import Memo
+from ledger.domain.messages import Event, Input, type_of
 from ledger.domain.registry import Handler, second_parameter
 from ledger.domain.state import AnyCampaign
 from ledger.domain.system import AnySystem
@@ -19,6 +21,8 @@ from projections.views.hands import Hands
 from projections.views.odds import Chances, OddsQuery
 from projections.views.sheet_copy import SheetCopy, by_name_alone
 from projections.visibility.secrets import Secrets
+
+_SHEETS = Memo[tuple[int, int], tuple[BaseCharacter, Input, Json]](most=64)
 
 
 class Narrators(dict[str, Callable[[Translator, Any], str]]):
@@ -76,6 +80,14 @@ class Presentation:
             measures={name: measure.takes for name, measure in self.measures.named.items()},
             settings=self.rules.settings_type.model_json_schema(),
         )
+
+    def sheet_as_json(self, state: AnyCampaign, character: BaseCharacter) -> Json:
+        """Most entries leave most characters the very same objects, so their sheets are cached by identity."""
+        settings = state.settings  # The memo holds both, so that their ids pass to no other object.
+        *_, sheet = _SHEETS.get(
+            (id(character), id(settings)), lambda: (character, settings, self.sheet(state, character).as_json())
+        )
+        return sheet | {"entry": state.number}
 
     def copy_of(self, state: AnyCampaign, character_id: str, reason: str) -> list[Json]:
         """The commands that make this sheet in another campaign."""

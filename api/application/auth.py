@@ -1,7 +1,7 @@
 """Authentication: who is calling."""
 
 import secrets
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from api.application.refusals import Forbidden, Unauthenticated
 from api.application.service import Service
@@ -13,14 +13,15 @@ ADMIN_ACTOR = Actor("admin", "admin")
 ADMIN_HASH = "admin_token_hash"
 
 
-class Caller(NamedTuple):
+@dataclass(slots=True)
+class Caller:
     token: Token | None  # None for the admin
     last_entry: Receipt | None = None  # of the token's campaign, when it was looked up
+    viewer: Viewer = field(init=False)
 
-    @property
-    def viewer(self) -> Viewer:
+    def __post_init__(self) -> None:
         token = self.token
-        return Viewer(Actor(token.name, token.role), token.characters) if token else Viewer(ADMIN_ACTOR)
+        self.viewer = Viewer(Actor(token.name, token.role), token.characters) if token else Viewer(ADMIN_ACTOR)
 
     def require_admin(self) -> None:
         if self.token:

@@ -28,6 +28,7 @@ from api.http.routes import (
     metrics,
     odds,
     sessions,
+    sheet,
     spreadsheets,
     statistics,
     systems,
@@ -39,9 +40,10 @@ from api.http.routes import (
 
 # They are tried in order, so the busiest come first.
 _ROUTES = (
+    commands,
+    sheet,
     views,
     calls,
-    commands,
     health,
     systems,
     campaigns,

@@ -1,17 +1,16 @@
 """The path of every request that needs a token: authentication, the rate limit, and only then the cache or the body."""
 
 import re
-from collections.abc import Callable, Coroutine
 from contextlib import nullcontext
 from typing import Annotated, Any, get_type_hints
 
 from fastapi import APIRouter, Depends, Path, Request, Response
-from fastapi.routing import APIRoute
 
 from api.application.auth import Caller, authenticate, authenticate_link
 from api.application.context import RequestContext
-from api.http.bodies import JsonRequest
+from api.http.bodies import Handler, JsonRoute
 from api.http.catching_up import once_caught_up
+from api.http.direct import DirectRoute
 from api.http.filters import Filters
 from api.http.languages import language_of
 from api.http.link_keys import link_key
@@ -23,23 +22,21 @@ from ledger.domain.refusals import Malformed
 CAMPAIGN = "/v1/campaigns/{campaign_id}"
 _NUL_IN_A_QUERY = re.compile(rb"\0|%00")
 
-Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
-
-class GuardedRoute(APIRoute):
+class GuardedRoute(JsonRoute):
     """A route that needs a caller. If its endpoint is declared to return a `View` of a campaign, that is cached."""
 
     caches_views = checks_filters = True
 
     def get_route_handler(self) -> Handler:
-        handle, takes_json = super().get_route_handler(), self.body_field is not None
+        handle = super().get_route_handler()
         is_view = self.caches_views and get_type_hints(self.endpoint).get("return") is View
         check_filters = Filters(self).refuse_others if self.checks_filters else lambda _: None
 
         async def write(request: Request) -> Response:
             await _authenticate(request, server_of(request), is_view=False)
             check_filters(request)
-            return await handle(await JsonRequest.read(request) if takes_json else request)
+            return await handle(request)
 
         async def read(request: Request) -> Response:
             server, campaign_id = server_of(request), request.path_params.get("campaign_id")
@@ -63,35 +60,45 @@ class GuardedRoute(APIRoute):
         return read if self.methods == {"GET"} else write
 
 
-def guarded_router(prefix: str = "", **options: Any) -> APIRouter:
+class BusyRoute(GuardedRoute, DirectRoute):
+    """One of the few that a table calls all the time. Its guard is the same."""
+
+
+def guarded_router(prefix: str = "", route_class: type[GuardedRoute] = GuardedRoute, **options: Any) -> APIRouter:
     return APIRouter(
-        prefix=prefix, route_class=GuardedRoute, generate_unique_id_function=lambda route: route.name, **options
+        prefix=prefix, route_class=route_class, generate_unique_id_function=lambda route: route.name, **options
     )
 
 
 def context_of(request: Request) -> RequestContext:
-    """The request's context, for the busiest routes: FastAPI takes longer to solve `AsAnyone` than they to answer."""
-    context: RequestContext = request.state.context
+    context: RequestContext = request.scope["state"]["context"]
     return context
 
 
 async def _authenticate(request: Request, server: Server, is_view: bool) -> None:
     """Sets the request's caller and context, and a view's head if that is cached."""
-    state = request.state
-    if "\0" in request.scope["path"] or _NUL_IN_A_QUERY.search(request.scope["query_string"]):
+    scope = request.scope
+    state = scope.setdefault("state", {})
+    if "\0" in scope["path"] or _NUL_IN_A_QUERY.search(scope["query_string"]):
         raise Malformed("nul_in_address")
 
     def look_up() -> None:
-        caller = state.caller = request.scope["state"].get("identify", _by_bearer_token)(request)
-        if campaign_id := request.path_params.get("campaign_id"):
+        caller = state["caller"] = state.get("identify", _by_bearer_token)(request)
+        if campaign_id := scope["path_params"].get("campaign_id"):
             # Only a read is sure to be safe to run again, so only a read gives up its thread to wait for a projection.
-            context = state.context = RequestContext.to(
-                campaign_id, server.service, caller, language_of(request), may_block=request.method != "GET"
+            context = state["context"] = RequestContext.to(
+                campaign_id, server.service, caller, language_of(request), may_block=scope["method"] != "GET"
             )
-            context.move_to(context.stream.cached_head(caller.last_entry) if is_view else None)
+            if is_view:
+                context.move_to(context.stream.cached_head(caller.last_entry))
 
-    await server.briefly(look_up)
-    server.rate_limit.count(state.caller.token.id if state.caller.token else "admin")
+    # Handing a few small reads to a thread takes longer than they do, unless they may have to wait.
+    if server.service.store.database.reads_at_once:
+        look_up()
+    else:
+        await server.readers.run(look_up)
+    token = state["caller"].token
+    server.rate_limit.count(token.id if token else "admin")
 
 
 def _view_key(request: Request) -> ViewKey | None:

@@ -1,10 +1,11 @@
 """Reading a request's body within the limits."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any
 
 import orjson
-from fastapi import Request
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
 from starlette.datastructures import MutableHeaders
 
 from api.application.refusals import TooLarge
@@ -12,6 +13,8 @@ from ledger.domain.json_values import flaw_in
 from ledger.domain.refusals import Malformed, invalid
 
 LARGEST_BODY = 2**20
+
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
 async def limited(request: Request, most: int) -> AsyncIterator[bytes]:
@@ -26,26 +29,38 @@ async def limited(request: Request, most: int) -> AsyncIterator[bytes]:
         yield chunk
 
 
-class JsonRequest(Request):
-    """A request whose body is read as JSON whatever its Content-Type says, since `curl -d` calls it a form."""
+async def json_body(request: Request) -> Any:
+    """The body as JSON, whatever its Content-Type says, since `curl -d` calls it a form."""
+    content = b"".join([chunk async for chunk in limited(request, LARGEST_BODY)])
+    try:
+        value = orjson.loads(content.decode("utf-8-sig", "surrogateescape"))
+    except orjson.JSONDecodeError as error:
+        raise Malformed("not_json", line=error.lineno, column=error.colno, reason=error.msg) from None
+    if flaw := flaw_in(value):
+        raise invalid([{"loc": flaw.path, "type": "not_storable", "msg": "", "ctx": {"flaw": flaw.kind}}])
+    return value
 
-    @classmethod
-    async def read(cls, request: Request) -> "JsonRequest":
-        """Reads the body before FastAPI does, which would turn any refusal into a bare 400."""
-        return cls(request, b"".join([chunk async for chunk in limited(request, LARGEST_BODY)]))
 
-    def __init__(self, request: Request, content: bytes) -> None:
+class JsonRoute(APIRoute):
+    """A route that reads its body before FastAPI does, which would turn any refusal into a bare 400."""
+
+    def get_route_handler(self) -> Handler:
+        handle = super().get_route_handler()
+
+        async def handler(request: Request) -> Response:
+            return await handle(_ParsedRequest(request, await json_body(request)))
+
+        return handler if self.body_field else handle
+
+
+class _ParsedRequest(Request):
+    def __init__(self, request: Request, value: Any) -> None:
         super().__init__(request.scope, request.receive)
         MutableHeaders(scope=self.scope)["content-type"] = "application/json"
-        try:
-            self._content, self._value = content, orjson.loads(content.decode("utf-8-sig", "surrogateescape"))
-        except orjson.JSONDecodeError as error:
-            raise Malformed("not_json", line=error.lineno, column=error.colno, reason=error.msg) from None
-        if flaw := flaw_in(self._value):
-            raise invalid([{"loc": flaw.path, "type": "not_storable", "msg": "", "ctx": {"flaw": flaw.kind}}])
+        self._value = value
 
     async def body(self) -> bytes:
-        return self._content
+        return orjson.dumps(self._value)
 
     async def json(self) -> Any:
         return self._value

@@ -18,6 +18,9 @@ from projections.systems import SYSTEM_IDS, SYSTEMS
 from projections.views.base import Sheet, View
 from projections.views.sessions import Session
 
+A_POINT = "An entry's number, `session:N`, `day:N` on the game's clock, or an RFC 3339 time."
+AT = f"{A_POINT} The view shows what was known then."
+
 
 def any_of(models: Iterable[Any]) -> Any:
     return Union[tuple(dict.fromkeys(models))]  # noqa: UP007
@@ -80,6 +83,10 @@ class WriteOptions(Model):
     expect_head: int | None = Field(
         None, ge=0, lt=2**53, description="Refuse with 409 unless this is the latest entry."
     )
+
+
+class Point(Model, extra="ignore"):
+    at: str | None = Field(None, max_length=64, description=AT)
 
 
 class Campaign(Model):

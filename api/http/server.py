@@ -1,8 +1,6 @@
 """One worker's state, which its requests share."""
 
 import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from weakref import WeakValueDictionary
 
 from starlette.requests import HTTPConnection
@@ -10,6 +8,7 @@ from starlette.requests import HTTPConnection
 from api.application.service import Service
 from api.http.followers import Followers
 from api.http.rate_limit import RateLimit
+from api.http.threads import Threads
 from api.http.view_cache import ViewCache
 from api.settings import Settings
 from ledger.store.tokens import hash_of
@@ -25,17 +24,9 @@ class Server:
         self.service, self.settings = service, settings
         self.admin_hash = hash_of(settings.admin_token) if settings.admin_token else None
         self.rate_limit, self.followers, self.views = RateLimit(settings.rate_limit), Followers(), ViewCache()
-        # For authentication and for commands. They are handed a job in half the time of FastAPI's threads.
-        self.readers, self.writers = ThreadPoolExecutor(_THREADS, "reading"), ThreadPoolExecutor(_THREADS, "writing")
+        self.readers, self.writers = Threads("authenticating", _THREADS), Threads("writing", _THREADS)
         self._write_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._read_limits: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-
-    async def briefly(self, look_up: Callable[[], None]) -> None:
-        """Runs a few small reads. Handing them to a thread takes longer than they do, unless they may have to wait."""
-        if self.service.store.database.reads_at_once:
-            look_up()
-        else:
-            await asyncio.get_running_loop().run_in_executor(self.readers, look_up)
 
     def write_lock(self, campaign_id: str) -> asyncio.Lock:
         return self._write_locks.setdefault(campaign_id, asyncio.Lock())
@@ -45,5 +36,5 @@ class Server:
 
 
 def server_of(request: HTTPConnection) -> Server:
-    server: Server = request.app.state.server
+    server: Server = request.scope["app"].state["server"]
     return server

@@ -4,12 +4,11 @@ import orjson
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
-from fastapi.routing import APIRoute
 
 from api.application.auth import authenticate_link
 from api.application.refusals import Forbidden
-from api.http.auth import GuardedRoute, Handler
-from api.http.bodies import JsonRequest
+from api.http.auth import GuardedRoute
+from api.http.bodies import Handler, JsonRoute
 from api.http.link_keys import link_key
 from api.http.server import server_of
 from api.web import cookies
@@ -23,16 +22,11 @@ CAMPAIGN = "/c/{campaign_id}"
 OWN_SCRIPT = "X-Ledger-Page"
 
 
-class PublicRoute(APIRoute):
+class PublicRoute(JsonRoute):
     """A page that needs no cookie."""
 
     def get_route_handler(self) -> Handler:
-        handle, takes_json = super().get_route_handler(), self.body_field is not None
-
-        async def handler(request: Request) -> Response:
-            return await handle(await JsonRequest.read(request) if takes_json else request)
-
-        return _as_page(handler)
+        return _as_page(super().get_route_handler())
 
 
 class PageRoute(GuardedRoute):

@@ -6,14 +6,12 @@ from typing import Generic, TypeVar
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V", bound=Sized)
 
-_MOST_VALUES = 4096
-
 
 class Memo(Generic[K, V]):
     """It starts afresh when it is full, which needs no lock and no bookkeeping."""
 
-    def __init__(self, longest: int = 16) -> None:
-        self._longest = longest  # a longer value is not kept
+    def __init__(self, longest: int = 16, most: int = 4096) -> None:
+        self._longest, self._most = longest, most  # a longer value is not kept
         self._values: dict[K, V] = {}
 
     def get(self, key: K, compute: Callable[[], V]) -> V:
@@ -21,7 +19,7 @@ class Memo(Generic[K, V]):
             return known
         value = compute()
         if len(value) <= self._longest:
-            if len(self._values) >= _MOST_VALUES:
+            if len(self._values) >= self._most:
                 self._values = {}
             self._values[key] = value
         return value

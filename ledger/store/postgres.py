@@ -1,32 +1,18 @@
 """PostgreSQL: for several workers, or several servers."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from hashlib import sha256
-from time import monotonic
 from typing import Any
 
 import orjson
-import psycopg
-from psycopg.conninfo import conninfo_to_dict
-from psycopg.errors import DiskFull, ReadOnlySqlTransaction
-from psycopg_pool import ConnectionPool
 
 from ledger.store.database import Database, Row, Statement
-from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
+from ledger.store.postgres_connections import ConnectionLost, Connections
 
-_WAIT_FOR_A_CONNECTION = 3
-# After one such wait in vain, for a second. Otherwise each request in a queue would wait in full, in its turn.
-_WAIT_WHILE_IT_IS_DOWN = 0.005
-_UNLESS_THE_URL_SAYS = {"connect_timeout": _WAIT_FOR_A_CONNECTION, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
 # An answered write is on disk, whatever the server's default. It is set for each transaction, as a pooler needs.
 _DURABLE = "set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)"
 _DISPOSABLE = "set_config('synchronous_commit', 'off', true)"
-
-
-class _ConnectionLost(Unavailable):
-    pass
 
 
 class PostgresDatabase(Database):
@@ -48,22 +34,15 @@ class PostgresDatabase(Database):
 
     def __init__(self, url: str) -> None:
         super().__init__()
-        settings, self._down_until = _settings_in(url), 0.0
-        is_direct = _is_direct(settings)
-        self._pool: ConnectionPool[psycopg.Connection[Row]] = ConnectionPool(
-            # Behind a pooler the next transaction may get another session, which knows no prepared statement.
-            kwargs={**settings, "autocommit": True, "prepare_threshold": 2 if is_direct else None},
-            configure=_keep_alive if is_direct else None,
-            min_size=2,
-            max_size=10,
-            reconnect_timeout=_WAIT_FOR_A_CONNECTION,  # its back-off would outlast an outage
-            open=True,
-        )
+        self._connections = Connections(url)
 
     @contextmanager
     def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[None]:
         outer = self._open.connection
-        with self._connection() as connection, nullcontext() if outer else connection.transaction():
+        with (
+            self._connections.lent(self._open.connection) as connection,
+            nullcontext() if outer else connection.transaction(),
+        ):
             self._open.connection = connection
             try:
                 first = ["1" if outer else _DURABLE if durable else _DISPOSABLE, "pg_advisory_xact_lock(?)"]
@@ -78,7 +57,7 @@ class PostgresDatabase(Database):
     def query(self, sql: str, *parameters: Any) -> list[Row]:
         try:
             return self._execute(sql, parameters)
-        except _ConnectionLost:
+        except ConnectionLost:
             if self.in_transaction:
                 raise
         # After a restart the pool's connections are dead. The first failure clears them, so one more try is enough.
@@ -87,7 +66,7 @@ class PostgresDatabase(Database):
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
         if not rows:
             return
-        with self._connection() as connection, connection.cursor() as cursor:
+        with self._connections.lent(self._open.connection) as connection, connection.cursor() as cursor:
             if on_conflict:
                 marks = ",".join(["%s"] * len(rows[0]))
                 cursor.executemany(f"INSERT INTO {table} VALUES ({marks}) ON CONFLICT {on_conflict}".encode(), rows)
@@ -114,75 +93,14 @@ class PostgresDatabase(Database):
         return {name for (name,) in self.query("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")}
 
     def close(self) -> None:
-        self._pool.close()
+        self._connections.close()
 
     def _execute(self, sql: str, parameters: Row) -> list[Row]:
-        with self._connection() as connection:
+        with self._connections.lent(self._open.connection) as connection:
             # As text, each byte of an entry would come as two hex digits.
             cursor = connection.execute(sql.replace("?", "%s").encode(), parameters or None, binary=True)
             return [] if cursor.rownumber is None else cursor.fetchall()
 
-    @contextmanager
-    def _connection(self) -> Iterator[psycopg.Connection[Row]]:
-        borrowed, is_down = None, monotonic() < self._down_until
-        try:
-            if not self.in_transaction:
-                borrowed = self._pool.getconn(_WAIT_WHILE_IT_IS_DOWN if is_down else _WAIT_FOR_A_CONNECTION)
-                self._down_until = 0
-            yield borrowed or self._open.connection
-        except psycopg.IntegrityError as error:
-            raise AlreadyTaken(_first_line(error)) from error
-        except (DiskFull, ReadOnlySqlTransaction) as error:
-            raise CannotWrite(_first_line(error)) from error
-        except psycopg.Error as error:
-            if not (borrowed or self.in_transaction or is_down):
-                self._down_until = monotonic() + 1
-            raise (_ConnectionLost if borrowed and borrowed.closed else Unavailable)(_first_line(error)) from error
-        finally:
-            if borrowed:
-                was_lost = borrowed.closed
-                self._pool.putconn(borrowed)
-                if was_lost:
-                    self._pool.check()
-
-
-def _settings_in(url: str) -> dict[str, Any]:
-    try:
-        return {**_UNLESS_THE_URL_SAYS, **conninfo_to_dict(url), "client_encoding": "utf8"}
-    except psycopg.Error as error:
-        # Its other messages quote the URL, which holds the password.
-        if unknown := re.match(r'invalid URI query parameter: "(\w+)"', str(error)):
-            raise CannotOpen(f"its URL has the parameter {unknown[1]}, which PostgreSQL does not know") from None
-        raise CannotOpen("its URL cannot be read; the form is postgresql://user:password@host/name") from None
-
-
-def _is_direct(settings: dict[str, Any]) -> bool:
-    """Whether no pooler stands in between, which would give a process id of its own making.
-
-    It connects outside the pool, which would hide the cause of a failure behind a time-out.
-    """
-    try:
-        with psycopg.connect(**settings) as connection:
-            asked = "SELECT current_schema(), current_setting('server_encoding'), pg_backend_pid()"
-            [(schema, encoding, process)] = connection.execute(asked)
-            is_direct: bool = process == connection.info.backend_pid
-    except psycopg.Error as error:
-        raise CannotOpen(_first_line(error)) from None
-    if encoding not in ("UTF8", "SQL_ASCII"):
-        raise CannotOpen(f"its encoding is {encoding}, and players' names need UTF8")
-    if schema is None:
-        raise CannotOpen("its search path names no schema that exists")
-    return is_direct
-
-
-def _keep_alive(connection: psycopg.Connection[Row]) -> None:
-    """By default, a server that vanished in mid-write would keep its campaign locked for two hours."""
-    connection.execute("SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3")
-
 
 def _lock_number(name: str) -> int:
     return int.from_bytes(sha256(name.encode()).digest()[:8], signed=True)
-
-
-def _first_line(error: Exception) -> str:
-    return " ".join(str(error).partition("\n")[0].split())

@@ -77,15 +77,19 @@ class SqliteDatabase(Database):
             return
         # Only a lock that somebody has asked for exclusively has a file.
         held = self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
-        with held, self._writing, self._connection() as connection:
-            connection.set_durable(durable)
-            connection.execute("BEGIN IMMEDIATE")  # SQLite's one lock serves for any name
-            self._open.connection = connection
+        with held, self._writing:
+            connection = None
             try:
+                connection = self._open.connection = self._borrow()
+                connection.set_durable(durable)
+                connection.execute("BEGIN IMMEDIATE")  # SQLite's one lock serves for any name
                 with connection:
                     yield
+            except sqlite3.Error as error:
+                raise _translated(error) from error
             finally:
                 self._open.connection = None
+                self._give_back(connection)
 
     @contextmanager
     def exclusive(self, lock: str) -> Iterator[None]:
@@ -98,18 +102,22 @@ class SqliteDatabase(Database):
             yield
 
     def query(self, sql: str, *parameters: Any) -> list[Row]:
-        with self._connection() as connection:
-            return connection.execute(sql, parameters).fetchall()
+        borrowed = None
+        try:
+            return (self._open.connection or (borrowed := self._borrow())).execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise _translated(error) from error
+        finally:
+            self._give_back(borrowed)
 
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
         """Many rows in each statement, since each statement has to wait for the interpreter's lock again."""
         start, ending = 0, f" ON CONFLICT {on_conflict}" if on_conflict else ""
-        with self._connection() as connection:
-            while left := len(rows) - start:
-                # Powers of four, so that there are few statements to prepare.
-                count, marks = min(_ROWS_AT_ONCE, 4 ** ((left.bit_length() - 1) // 2)), ",".join("?" * len(rows[0]))
-                values = [*chain.from_iterable(rows[start : (start := start + count)])]
-                connection.execute(f"INSERT INTO {table} VALUES {','.join([f'({marks})'] * count)}{ending}", values)
+        while left := len(rows) - start:
+            # Powers of four, so that there are few statements to prepare.
+            count, marks = min(_ROWS_AT_ONCE, 4 ** ((left.bit_length() - 1) // 2)), ",".join("?" * len(rows[0]))
+            values = chain.from_iterable(rows[start : (start := start + count)])
+            self.query(f"INSERT INTO {table} VALUES {','.join([f'({marks})'] * count)}{ending}", *values)
 
     def inserting(
         self, table: str, shared: Row, kinds: Sequence[str], rows: Sequence[Row], on_conflict: str | None = None
@@ -130,29 +138,31 @@ class SqliteDatabase(Database):
     def _lock_file(self, lock: str) -> str:
         return f"{self._path}-locks/{quote(lock, safe='')}"
 
-    @contextmanager
-    def _connection(self) -> Iterator[_Connection]:
-        borrowed = None
-        try:
-            yield self._open.connection or (borrowed := self._borrow())
-        except sqlite3.IntegrityError as error:
-            raise AlreadyTaken(str(error)) from error
-        except sqlite3.Error as error:
-            cannot_write = getattr(error, "sqlite_errorname", "").startswith(_CANNOT_WRITE)
-            raise (CannotWrite if cannot_write else Unavailable)(str(error)) from error
-        finally:
-            if borrowed:
-                self._idle.append(borrowed) if len(self._idle) < _IDLE_CONNECTIONS else borrowed.close()
-
-    @retry(sqlite3.OperationalError, max_attempts=2, wait=0.2)  # two first starts at once can fail without waiting
     def _borrow(self) -> _Connection:
         try:
             return self._idle.pop()
         except IndexError:
-            opened = sqlite3.connect(
-                self._path, timeout=_LOCK_TIMEOUT, isolation_level=None, check_same_thread=False, factory=_Connection
-            )
+            opened: _Connection = self._connect()
+            return opened
+
+    def _give_back(self, borrowed: _Connection | None) -> None:
+        if borrowed:
+            self._idle.append(borrowed) if len(self._idle) < _IDLE_CONNECTIONS else borrowed.close()
+
+    @retry(sqlite3.OperationalError, max_attempts=2, wait=0.2)  # two first starts at once can fail without waiting
+    def _connect(self) -> _Connection:
+        opened = sqlite3.connect(
+            self._path, timeout=_LOCK_TIMEOUT, isolation_level=None, check_same_thread=False, factory=_Connection
+        )
         # On macOS only `fullfsync` makes the drive write its cache out.
         for pragma in ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON"):
             opened.execute(f"PRAGMA {pragma}")
         return opened
+
+
+def _translated(error: sqlite3.Error) -> Exception:
+    if isinstance(error, sqlite3.IntegrityError):
+        return AlreadyTaken(str(error))
+    return (CannotWrite if getattr(error, "sqlite_errorname", "").startswith(_CANNOT_WRITE) else Unavailable)(
+        str(error)
+    )

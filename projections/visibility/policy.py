@@ -79,7 +79,7 @@ class VisibilityPolicy:
         return state
 
     def sheet(self, state: AnyCampaign, character: BaseCharacter) -> Json:
-        return self.masked(character.id, character.kind, self.presentation.sheet(state, character).as_json())
+        return self.masked(character.id, character.kind, self.presentation.sheet_as_json(state, character))
 
     def masked(self, character_id: str, kind: str, sheet: Json) -> Json:
         """For any part of a sheet, from a time when the character was of this kind."""

@@ -1,29 +1,19 @@
-"""Sheets and the other views, now or at any point."""
+"""The other views of the state, now or at any point."""
 
 from typing import Annotated
 
 from fastapi import Query, Request
-from fastapi.concurrency import run_in_threadpool
 
 from api.application import views
-from api.http.auth import CAMPAIGN, AsAnyone, context_of, guarded_router
+from api.http.auth import CAMPAIGN, AsAnyone, guarded_router
 from api.http.responses import View, view
-from api.http.schemas import AnySheet, Diff, History, Sheets, view_of_any_system
+from api.http.schemas import A_POINT, AT, Diff, History, Sheets, view_of_any_system
 from ledger.domain import limits
 from projections.views.quests import Quests
 
 router = guarded_router(CAMPAIGN, tags=["Views"])
 
-_A_POINT = "An entry's number, `session:N`, `day:N` on the game's clock, or an RFC 3339 time."
-At = Annotated[str | None, Query(max_length=64, description=f"{_A_POINT} The view shows what was known then.")]
-
-
-@router.get("/characters/{character_id}", response_model=AnySheet)
-async def get_character(request: Request, campaign_id: str, character_id: str, at: At = None) -> View:
-    context = context_of(request)
-    if at is None and views.is_in_memory(context, character_id):
-        return view(request, views.sheet(context, character_id))
-    return view(request, await run_in_threadpool(views.sheet, context, character_id, at))
+At = Annotated[str | None, Query(max_length=64, description=AT)]
 
 
 @router.get("/characters", response_model=Sheets)
@@ -73,8 +63,8 @@ def get_quests(request: Request, context: AsAnyone, at: At = None) -> View:
 def get_diff(
     request: Request,
     context: AsAnyone,
-    start: Annotated[str, Query(alias="from", max_length=64, description=_A_POINT)],
-    end: Annotated[str | None, Query(alias="to", max_length=64, description=f"{_A_POINT} By default, now.")] = None,
+    start: Annotated[str, Query(alias="from", max_length=64, description=A_POINT)],
+    end: Annotated[str | None, Query(alias="to", max_length=64, description=f"{A_POINT} By default, now.")] = None,
 ) -> View:
     """Each value that differs between the states after two entries."""
     return view(request, views.diff(context, start, end))

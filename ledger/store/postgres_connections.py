@@ -1,0 +1,139 @@
+"""The connections to PostgreSQL: opening them, lending them, and what their failures mean."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.errors import DiskFull, ReadOnlySqlTransaction
+from psycopg.pq import TransactionStatus
+from psycopg_pool import ConnectionPool
+
+from ledger.store.database import Row
+from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
+
+_WAIT_FOR_A_CONNECTION = 3
+# After one such wait in vain, for a second. Otherwise each request in a queue would wait in full, in its turn.
+_WAIT_WHILE_IT_IS_DOWN = 0.005
+_UNLESS_THE_URL_SAYS = {"connect_timeout": _WAIT_FOR_A_CONNECTION, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
+
+Connection = psycopg.Connection[Row]
+
+
+class ConnectionLost(Unavailable):
+    pass
+
+
+class Connections:
+    def __init__(self, url: str) -> None:
+        settings, self._down_until = _settings_in(url), 0.0
+        self._last_used: Connection | None = None
+        self._lending, self._waiting = threading.Lock(), 0
+        is_direct = _is_direct(settings)
+        self._pool: ConnectionPool[Connection] = ConnectionPool(
+            # Behind a pooler the next transaction may get another session, which knows no prepared statement.
+            kwargs={**settings, "autocommit": True, "prepare_threshold": 2 if is_direct else None},
+            configure=_keep_alive if is_direct else None,
+            min_size=2,
+            max_size=10,
+            reconnect_timeout=_WAIT_FOR_A_CONNECTION,  # its back-off would outlast an outage
+            open=True,
+        )
+
+    @contextmanager
+    def lent(self, held: Connection | None) -> Iterator[Connection]:
+        """The one that the caller holds already, or else a free one. Its errors come out as the store's own."""
+        borrowed = None
+        try:
+            yield held or (borrowed := self._borrow())
+        except psycopg.IntegrityError as error:
+            raise AlreadyTaken(_first_line(error)) from error
+        except (DiskFull, ReadOnlySqlTransaction) as error:
+            raise CannotWrite(_first_line(error)) from error
+        except psycopg.Error as error:
+            raise (ConnectionLost if borrowed and borrowed.closed else Unavailable)(_first_line(error)) from error
+        finally:
+            if borrowed:
+                self._give_back(borrowed)
+
+    def close(self) -> None:
+        self._release_last_used()
+        self._pool.close()
+
+    def _borrow(self) -> Connection:
+        with self._lending:
+            if last := self._last_used:
+                self._last_used = None
+                return last
+            self._waiting += 1
+        is_down = monotonic() < self._down_until
+        try:
+            borrowed = self._pool.getconn(_WAIT_WHILE_IT_IS_DOWN if is_down else _WAIT_FOR_A_CONNECTION)
+            self._down_until = 0
+            return borrowed
+        except psycopg.Error:
+            self._down_until = self._down_until if is_down else monotonic() + 1
+            raise
+        finally:
+            with self._lending:
+                self._waiting -= 1
+
+    def _give_back(self, borrowed: Connection) -> None:
+        """The pool lends its connections in turn, and one whose backend has just run answers much sooner."""
+        status = borrowed.pgconn.transaction_status
+        with self._lending:
+            if status == TransactionStatus.IDLE and not (self._last_used or self._waiting):
+                self._last_used = borrowed
+                return
+        self._pool.putconn(borrowed)
+        if status == TransactionStatus.UNKNOWN:  # It is lost, and so may all the others be.
+            self._release_last_used()
+            self._pool.check()
+
+    def _release_last_used(self) -> None:
+        with self._lending:
+            last, self._last_used = self._last_used, None
+        if last:
+            self._pool.putconn(last)
+
+
+def _settings_in(url: str) -> dict[str, Any]:
+    try:
+        return {**_UNLESS_THE_URL_SAYS, **conninfo_to_dict(url), "client_encoding": "utf8"}
+    except psycopg.Error as error:
+        # Its other messages quote the URL, which holds the password.
+        if unknown := re.match(r'invalid URI query parameter: "(\w+)"', str(error)):
+            raise CannotOpen(f"its URL has the parameter {unknown[1]}, which PostgreSQL does not know") from None
+        raise CannotOpen("its URL cannot be read; the form is postgresql://user:password@host/name") from None
+
+
+def _is_direct(settings: dict[str, Any]) -> bool:
+    """Whether no pooler stands in between, which would give a process id of its own making.
+
+    It connects outside the pool, which would hide the cause of a failure behind a time-out.
+    """
+    try:
+        with psycopg.connect(**settings) as connection:
+            asked = "SELECT current_schema(), current_setting('server_encoding'), pg_backend_pid()"
+            [(schema, encoding, process)] = connection.execute(asked)
+            is_direct: bool = process == connection.info.backend_pid
+    except psycopg.Error as error:
+        raise CannotOpen(_first_line(error)) from None
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise CannotOpen(f"its encoding is {encoding}, and players' names need UTF8")
+    if schema is None:
+        raise CannotOpen("its search path names no schema that exists")
+    return is_direct
+
+
+def _keep_alive(connection: Connection) -> None:
+    """By default, a server that vanished in mid-write would keep its campaign locked for two hours."""
+    connection.execute("SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3")
+
+
+def _first_line(error: Exception) -> str:
+    return " ".join(str(error).partition("\n")[0].split())
