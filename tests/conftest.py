@@ -22,10 +22,6 @@ if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def pytest_configure():
-    gc.set_threshold(50_000)  # at Python's own 700, the collector takes a twentieth of the time
-
-
 def pytest_collection_finish():
     gc.freeze()  # what has been imported lasts to the end
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from ledger.domain.state import STATE_VERSION
 from ledger.store.database import Database
 from ledger.store.errors import CannotOpen, Unavailable
-from ledger.store.postgres import PostgresDatabase
 from ledger.store.read_models import Layout, create_tables
 from ledger.store.snapshots import TOPIC
 from ledger.store.sqlite import SqliteDatabase
@@ -69,7 +68,7 @@ def is_postgres(location: str) -> bool:
 def open_database(location: str, read_models: Sequence[Layout]) -> Database:
     if "://" in location and not is_postgres(location):
         raise CannotOpen(f"{location.partition('://')[0]}:// is not supported; give a file or a postgresql:// URL")
-    database = PostgresDatabase(location) if is_postgres(location) else SqliteDatabase(Path(location).expanduser())
+    database = _connected(location)
     try:
         with database.transaction("set-up"):
             _migrate(database)
@@ -78,6 +77,14 @@ def open_database(location: str, read_models: Sequence[Layout]) -> Database:
         database.close()
         raise CannotOpen(str(error)) from None
     return database
+
+
+def _connected(location: str) -> Database:
+    if not is_postgres(location):
+        return SqliteDatabase(Path(location).expanduser())
+    from ledger.store.postgres import PostgresDatabase  # Its driver takes 9 MB, and a tenth of a second to load.
+
+    return PostgresDatabase(location)
 
 
 def _migrate(database: Database) -> None:

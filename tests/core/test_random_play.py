@@ -69,12 +69,17 @@ def as_if_only_those_were_given(table):
 
 
 @every_system
-@pytest.mark.parametrize("seed", range(8))
-def test_every_state_is_within_bounds_and_equals_a_fold_from_entry_1(system, seed):
-    for table in play(system, seed, steps=250):
-        player_of(system).check(table)
-    assert len(table.entries) > 100
-    assert contents(state_at(restarted(table), table.state.number)) == contents(table.state)
+def test_play_gives_every_command_and_each_state_is_within_bounds_and_equals_a_fold_from_entry_1(system):
+    given = set()
+    for seed in range(8):
+        for table in play(system, seed, steps=600):
+            if table.state.number <= 250:
+                player_of(system).check(table)
+        assert len(table.entries) > 100, seed
+        assert contents(state_at(restarted(table), table.state.number)) == contents(table.state), seed
+        given |= {entry.type for entry in table.entries}
+    assert {each for each in SYSTEMS[system].rules.deciders if each.startswith(system)} <= given
+    assert {"call", "answer", "withdraw"} <= given
 
 
 @every_system
@@ -98,13 +103,3 @@ def test_random_corrections_are_of_every_kind():
         entry.type for entry in table.entries if inserts.intersection(entry.named_by("entry_voided", "entry_revised"))
     }
     assert {"void", "amend"} <= named
-
-
-@every_system
-def test_random_play_gives_every_command(system):
-    given = set()
-    for seed in range(8):
-        *_, table = play(system, seed, steps=600)
-        given |= {entry.type for entry in table.entries}
-    assert {each for each in SYSTEMS[system].rules.deciders if each.startswith(system)} <= given
-    assert {"call", "answer", "withdraw"} <= given

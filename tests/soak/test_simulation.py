@@ -52,21 +52,17 @@ BUGS = {
 }
 
 
-def test_many_clients_roles_and_faults_lose_nothing(record_property):
-    total = Counter()
-    for seed in range(SEED, SEED + SEEDS):
-        total.update(simulate(seed)[0])
+def test_many_clients_roles_and_faults_lose_nothing_and_a_seed_gives_the_same_in_another_process(record_property):
+    counts, heads = zip(*map(simulate, range(SEED, SEED + SEEDS)), strict=True)
+    total = sum(map(Counter, counts), Counter())
     assert total["answered"] > total["refused"] > 0
     assert min(total[each] for each in ("killed in a catch-up", "gone back in time")) > 0
+    again = [sys.executable, "-m", "tests.soak.simulation", str(SEED)]
+    printed = subprocess.run(again, cwd=ROOT, env=environment(PYTHONHASHSEED="1"), capture_output=True, text=True)
+    assert printed.stdout.splitlines()[1:] == heads[0], printed.stderr
     record_property("seeds", SEEDS)
     for name, count in sorted(total.items()):
         record_property(name, count)
-
-
-def test_a_seed_gives_the_same_entries_in_another_process():
-    again = [sys.executable, "-m", "tests.soak.simulation", str(SEED)]
-    printed = subprocess.run(again, cwd=ROOT, env=environment(PYTHONHASHSEED="1"), capture_output=True, text=True)
-    assert printed.stdout.splitlines()[1:] == simulate(SEED)[1], printed.stderr
 
 
 @pytest.mark.parametrize("bug", BUGS)

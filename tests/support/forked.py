@@ -11,7 +11,9 @@ from tempfile import NamedTemporaryFile
 from api.__main__ import main
 
 FORKSERVER = multiprocessing.get_context("forkserver")
-FORKSERVER.set_forkserver_preload([__name__, "api.bootstrap", "api.cli.serve", "lark", "uvloop"])
+FORKSERVER.set_forkserver_preload(
+    [__name__, "api.bootstrap", "api.cli.serve", "ledger.store.postgres", "lark", "uvloop"]
+)
 
 
 class Forked:

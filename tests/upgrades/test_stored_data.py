@@ -45,6 +45,9 @@ def sheets(gm):
 def check(gm, views, export):
     assert gm.call("GET", "export").content.splitlines()[1 : export.count(b"\n")] == export.splitlines()[1:]
     assert {path: still_shown(view, gm.get(path)) for path, view in views.items()} == as_corrected(views)
+
+
+def play_on(gm):
     gm.execute("roll", expression="2k6")
     before = sheets(gm)
     creations = (each for each in gm.entries(after=1) if each["command"]["type"].endswith("create_character"))
@@ -77,6 +80,7 @@ def test_a_database_opens_with_its_tokens_and_keys(folder, db, kind, request):
         assert succeeded(campaigns[0].post(*KEYED), 201)["number"] == campaigns[0].campaign["head"]["number"]
         for gm, file in zip(campaigns, sorted(folder.glob("export-*")), strict=True):
             check(gm, expected["views"][gm.id], read(file))
+            play_on(gm)
 
 
 @every_format
@@ -85,3 +89,4 @@ def test_an_export_opens(folder, db):
     with Server(db) as server:
         for gm, export in zip(fill(server, exports), exports, strict=True):
             check(gm, expected["views"][gm.id], export)
+            gm.execute("roll", expression="2k6")  # These are the database's very entries, whose test corrects them.

@@ -45,7 +45,7 @@ class Preferences(Input):
 def home(
     request: Request,
     server: ThisServer,
-    after: Annotated[str, Query(pattern=r"^[\w-]{0,64}$")] = "",
+    after: Annotated[str, Query(pattern="^[0-9A-Za-z_-]{0,64}$")] = "",
     archived: bool = False,
 ) -> Response:
     service, is_host = server.service, cookies.is_host(request)
