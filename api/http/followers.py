@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
-import orjson
 from anyio import CapacityLimiter, to_thread
 from fastapi.sse import format_sse_event
 
@@ -17,6 +16,7 @@ from api.application.context import RequestContext
 from api.application.entries import EntryQuery, page
 from api.http.catching_up import once_caught_up
 from api.http.metrics import FOLLOWERS
+from ledger.chain.canonical import as_served
 from ledger.domain.json_values import Json
 from ledger.store.errors import RecordDamaged, Unavailable
 from ledger.store.tokens import Token
@@ -141,7 +141,7 @@ def _next_page(context: RequestContext, after: int) -> _Page | None:
 
 
 def _event(entry: Json) -> bytes:
-    data = _OTHER_LINE_ENDS.sub(lambda found: f"\\u{ord(found[0]):04x}", orjson.dumps(entry).decode())
+    data = _OTHER_LINE_ENDS.sub(lambda found: f"\\u{ord(found[0]):04x}", as_served(entry).decode())
     return format_sse_event(id=str(entry["number"]), data_str=data)
 
 

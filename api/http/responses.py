@@ -4,13 +4,13 @@ from hashlib import blake2b
 from typing import Any
 from urllib.parse import urlencode
 
-import orjson
 from fastapi import Request, Response
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
 from api.http.languages import language_of
 from api.http.link_keys import KEY, link_key
+from ledger.chain.canonical import as_served
 
 _VARIES = {"Vary": "Authorization, Accept-Language", "Cache-Control": "private, no-cache"}
 _OF_THE_BODY = ("content-length", "content-type")
@@ -18,7 +18,7 @@ _OF_THE_BODY = ("content-length", "content-type")
 
 def answer(content: Any, status: int = 200, **headers: str) -> Response:
     """A JSON answer that nobody may cache. It passes no model: an entry must go out exactly as it was written."""
-    return Response(orjson.dumps(content), status, {"Cache-Control": "no-store", **headers}, "application/json")
+    return Response(as_served(content), status, {"Cache-Control": "no-store", **headers}, "application/json")
 
 
 class View(Response):
@@ -35,7 +35,7 @@ class View(Response):
 
 def view(request: Request, content: Any, media_type: str = "application/json") -> View:
     """Renders a view. Its ETag comes from the body, so it tells this viewer nothing that the body does not."""
-    body = content.encode() if isinstance(content, str) else orjson.dumps(content)
+    body = content.encode() if isinstance(content, str) else as_served(content)
     etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
     return View(body, 200, {"ETag": etag, "Content-Language": language_of(request), **_VARIES}, media_type)
 

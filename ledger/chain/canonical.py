@@ -6,15 +6,17 @@ from typing import Any
 
 import orjson
 
+from ledger.chain.long_voids import VoidEvents
+
 _BEYOND_THE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
 
 
 def canonical(value: Any) -> bytes:
-    encoded = orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
+    encoded = orjson.dumps(value, default=_void_events, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
     if encoded.isascii() or not _BEYOND_THE_BASIC_PLANE.search(encoded):
         return encoded
     # The RFC orders keys by UTF-16 units and orjson by code points. They differ only for the likes of an emoji.
-    return orjson.dumps(_in_utf16_order(value))
+    return orjson.dumps(_in_utf16_order(value), default=_void_events)
 
 
 def canonical_array(values: Iterable[Any]) -> orjson.Fragment:
@@ -22,12 +24,25 @@ def canonical_array(values: Iterable[Any]) -> orjson.Fragment:
     encoded = bytearray()
     for value in values:
         encoded += b"," + canonical(value)
-    return orjson.Fragment(b"[%s]" % encoded[1:])
+    encoded[:1] = b"["
+    encoded += b"]"
+    return orjson.Fragment(bytes(encoded))
+
+
+def as_served(value: Any) -> bytes:
+    """JSON with its keys as they stand, for a value that may hold an entry's events."""
+    return orjson.dumps(value, default=_void_events)
 
 
 def as_stored(value: Any) -> Any:
     """The value as it is read back, with its keys in order."""
     return orjson.loads(canonical(value))
+
+
+def _void_events(value: Any) -> orjson.Fragment:
+    if not isinstance(value, VoidEvents):
+        raise TypeError
+    return canonical_array(value)
 
 
 def _in_utf16_order(value: Any) -> Any:

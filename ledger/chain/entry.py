@@ -1,6 +1,6 @@
 """An entry: one accepted command with its events, chained to the entry before it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from operator import itemgetter
 from typing import Literal, NamedTuple
@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import orjson
 
 from ledger.chain.canonical import canonical
+from ledger.chain.long_voids import LONG, fields_of
 from ledger.domain.json_values import Json
 from ledger.domain.state import NO_PREVIOUS
 
@@ -42,7 +43,7 @@ class Entry(NamedTuple):
     secret: bool
     salt: str
     command: Json
-    events: list[Json]
+    events: Sequence[Json]
     meta: Json
     previous: str
     digest: str
@@ -51,7 +52,7 @@ class Entry(NamedTuple):
 
     @classmethod
     def read(cls, stored: bytes) -> "Entry":
-        return cls._make((*_values_of(orjson.loads(stored)), stored))
+        return cls._make((*_values_of(orjson.loads(stored) if len(stored) < LONG else fields_of(stored)), stored))
 
     @classmethod
     def chained(cls, previous: str, body: Json) -> "Entry":

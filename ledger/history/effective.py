@@ -7,6 +7,7 @@ an amend, an insert and a reroll mean for the entries before them. All that lies
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
+from itertools import chain
 
 import orjson
 
@@ -37,7 +38,7 @@ class Item:
     session: int | None
     command: Json
     meta: Json
-    events: list[Json]
+    events: Sequence[Json]
     _parsed_events: list[Event] | None = None
     _parsed_command: Command | None = None
     _fingerprint: bytes | None = None
@@ -143,18 +144,14 @@ def reach(stream: EventStream, reference: Reference) -> int:
     waiting = [reference]
     while reference.reach is None:
         latest = waiting[-1]
-        named = latest.voids | latest.revises if latest.corrects else frozenset(latest.named())
-        beneath = [
-            each
-            for each in stream.references(min(named, default=latest.number) - 1, latest.number - 1)
-            if each.number in named
-        ]
+        named = (latest.voids, latest.revises) if latest.corrects else (frozenset(latest.named()),)
+        first = min(chain(*named), default=latest.number)
+        earlier = stream.references(first - 1, latest.number - 1)
+        beneath = [each for each in earlier if any(each.number in numbers for numbers in named)]
         if unknown := [each for each in beneath if each.reach is None]:
             waiting += unknown
         else:
-            waiting.pop().reach = min(
-                [latest.inserts_after or latest.number, *named, *(each.reach or 0 for each in beneath)]
-            )
+            waiting.pop().reach = min(latest.inserts_after or first, first, *(each.reach or 0 for each in beneath))
     return reference.reach
 
 
@@ -187,7 +184,7 @@ class EffectiveHistory:
         given = [entry] * entry.is_played + self.inserted_after(entry.number)
         return [item for each in given if (item := self.item(each))]
 
-    def events_at(self, entry: Entry) -> list[Json]:
+    def events_at(self, entry: Entry) -> Sequence[Json]:
         """Those of `items_at`, which for most entries are simply their own."""
         if entry.corrects or self.references_to(entry.number):
             return [event for item in self.items_at(entry) for event in item.events]
@@ -240,16 +237,19 @@ class EffectiveHistory:
 
     def voided_by(self, number: int) -> int | None:
         """Reading from the head back, an entry is in force unless a correction in force voids it."""
-        if not self.references_to(number):
-            return None
-        known, waiting = self._voided_by, [number]
-        while number not in known:
+        known = self._voided_by  # of voiders alone, since those that they name can be a whole import
+        if number in known or not self.references_to(number):
+            return known.get(number)
+        waiting = [number]
+        while True:
             voiders = self.voiders(waiting[-1])
             if unknown := [each for each in voiders if each not in known]:
                 waiting += unknown
-            else:
-                known[waiting.pop()] = max((each for each in voiders if known[each] is None), default=None)
-        return known[number]
+                continue
+            by = max((each for each in voiders if known[each] is None), default=None)
+            if len(waiting) == 1:
+                return by
+            known[waiting.pop()] = by
 
     def in_force(self, number: int) -> bool:
         return self.voided_by(number) is None

@@ -4,15 +4,18 @@ import threading
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from heapq import merge
 from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
 from ledger.chain.entry import CORRECTION_EVENTS, DISCLOSURE_EVENTS, NAMING_EVENTS, Entry
 from ledger.domain.json_values import Json
+from ledger.history.numbers import Numbers
 
 _number = attrgetter("number")
 _NONE = frozenset[int]()  # shared, since each empty set would take 216 bytes
+_MOST_INDEXED = 1_000  # entries that one reference voids
 
 
 class Revision(NamedTuple):
@@ -50,7 +53,7 @@ class Reference:
     """What an entry does to earlier ones. It holds numbers and no events, so a whole campaign's fit in memory."""
 
     outline: Entry  # with only its position, its author and the kind of its command
-    voids: frozenset[int] = _NONE
+    voids: Numbers = field(default_factory=Numbers)
     keeps: frozenset[int] = _NONE
     revises: frozenset[int] = _NONE
     amends: int | None = None
@@ -71,7 +74,7 @@ class Reference:
         command = {"type": entry.type, "secret": entry.asks_secrecy, "call": entry.follows_call}
         return cls(
             entry._replace(command=command, events=[], meta={}, salt="", previous="", digest="", stored=b""),
-            voids=frozenset(entry.named_by("entry_voided")) or _NONE,
+            voids=Numbers(entry.named_by("entry_voided")),
             keeps=frozenset(entry.command.get("keep", ()) if entry.corrects else ()) or _NONE,
             revises=frozenset(each.entry for each in revisions) or _NONE,
             amends=next((each.entry for each in revisions if each.command), None),
@@ -89,10 +92,10 @@ class Reference:
         return number in self.voids or number in self.revises or number in self.keeps or number == self.discloses
 
     def named(self) -> Iterable[int]:
-        """Those that it restores are left out, since they follow from those that it voids."""
+        """In order. Those that it restores are left out, since they follow from those that it voids."""
         if self.discloses is not None:
             return (self.discloses,)
-        return chain(self.voids, (self.revises | self.keeps) - self.voids)  # A union would copy a whole import's.
+        return merge(self.voids, sorted(each for each in self.revises | self.keeps if each not in self.voids))
 
 
 class CorrectionIndex:
@@ -103,6 +106,7 @@ class CorrectionIndex:
         self._loaded: tuple[int, int] | None = None
         self._references: list[Reference] = []
         self._naming: dict[int, tuple[Reference, ...]] = {}
+        self._unindexed: list[Reference] = []  # the few that void a whole import
 
     def references(self, after: int, until: int) -> Sequence[Reference]:
         if after >= until:
@@ -118,7 +122,9 @@ class CorrectionIndex:
         loaded = self._loaded
         if not (loaded and loaded[0] <= number and until <= loaded[1]):
             self._cover(number, until)
-        found = self._naming.get(number, ())
+        found: Sequence[Reference] = self._naming.get(number, ())
+        if self._unindexed and (voiding := [each for each in self._unindexed if number in each.voids]):
+            found = sorted((*found, *voiding), key=_number)
         return found if not found or found[-1].number <= until else [each for each in found if each.number <= until]
 
     def extend(self, after: int, until: int, references: Sequence[Reference]) -> None:
@@ -145,6 +151,10 @@ class CorrectionIndex:
     def _add(self, reference: Reference) -> None:
         insort(self._references, reference, key=_number)
         alone, anchor = (reference,), reference.inserts_after
-        for number in chain(reference.named(), [anchor] if anchor and not reference.names(anchor) else ()):
+        numbers: Iterable[int] = chain(reference.named(), [anchor] if anchor and not reference.names(anchor) else ())
+        if len(reference.voids) > _MOST_INDEXED:
+            self._unindexed.append(reference)
+            numbers = (each for each in numbers if each not in reference.voids)
+        for number in numbers:
             others = self._naming.get(number)
             self._naming[number] = tuple(sorted(others + alone, key=_number)) if others else alone

@@ -1,6 +1,7 @@
 """The event stream: what the history needs from wherever a campaign's entries are kept."""
 
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, Protocol
 
@@ -44,10 +45,10 @@ def entry_at(stream: EventStream, number: int) -> Entry:
     return next(stream.entries(number - 1, number))
 
 
-def entries_among(stream: EventStream, numbers: Sequence[int]) -> Iterator[Entry]:
+def entries_among(stream: EventStream, numbers: Iterable[int]) -> Iterator[Entry]:
     """For sorted numbers. Each unbroken run is read in one go, since a void can name a whole import."""
     for _, together in groupby(enumerate(numbers), key=lambda each: each[1] - each[0]):
-        run = [number for _, number in together]
+        run = array("q", (number for _, number in together))
         yield from stream.entries(run[0] - 1, run[-1])
 
 

@@ -1,6 +1,6 @@
 """The rolls of an item, read from what every system records alike: `meta.dice` and its tests."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ledger.domain.json_values import Json
@@ -30,7 +30,7 @@ def rolls_of(item: Item) -> list[Rolled]:
     return list(_shared_out(throws, events, command))
 
 
-def _shared_out(throws: list[Json], events: list[Json], command: Json) -> Iterator[Rolled]:
+def _shared_out(throws: list[Json], events: Sequence[Json], command: Json) -> Iterator[Rolled]:
     """Tests throw in the order of their events, and a die called `test.critical_die` belongs with `test`."""
     tests = [event for event in events if event["type"].endswith(".test_rolled")]
     by_purpose: dict[str, list[Json]] = {}

@@ -1,6 +1,7 @@
 """Audiences: who may see an entry or an item. It is always judged at the head, also for the past."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -199,10 +200,11 @@ class Audiences:
     def _judged(self, correction: Reference) -> _Judged:
         judged, stream, head = _JUDGED.get(correction), self.history.stream, self.head
         if not (judged and judged.settings == self._settings and self._still_holds(correction, judged)):
-            named = set(correction.named())
-            found = stream.references(min(named, default=1) - 1, correction.number - 1)
-            beneath = [each for each in found if each.corrects and each.number in named]
-            plain = entries_among(stream, sorted(named.difference(each.number for each in beneath)))
+            found = stream.references(next(iter(correction.named()), 1) - 1, correction.number - 1)
+            beneath = [each for each in found if each.corrects and correction.names(each.number)]
+            plain = entries_among(
+                stream, filterfalse({each.number for each in beneath}.__contains__, correction.named())
+            )
             has_content = correction.revises or correction.outline.type != "void"
             own = versions_in(stream.system, entry_at(stream, correction.number)) if has_content else []
             kinds: dict[str, str | None] = {}

@@ -300,3 +300,15 @@ def test_the_game_master_adds_watches_and_removes_one_on_the_page(gm, receiver, 
         page.get_by_role("button", name="Remove the webhook").click()
         page.get_by_role("button", name="Remove the webhook").wait_for(state="detached")
     assert gm.get("webhooks") == {"webhooks": []}
+
+
+def test_a_void_of_a_whole_import_reaches_its_caller_a_follower_a_webhook_and_a_page_whole(gm, receiver):
+    batch = gm.batch([note()] * 1000)[0]["number"]
+    subscribe(gm, receiver)
+    with gm.follow() as stream:
+        void = gm.execute("void", batch=batch, reason="The wrong file")
+        assert void["events"] == [{"entry": batch + each, "type": "entry_voided"} for each in range(1000)]
+        assert next(stream)[1] == gm.get(f"entries/{void['number']}") == void
+    assert eventually(lambda: receiver.received)[0].json["data"]["entry"] == void
+    for page in (f"entries/{void['number']}", "chronicle"):
+        assert "The wrong file" in visitor(gm.server, gm.token).get(f"/c/{gm.id}/{page}").text

@@ -5,12 +5,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 import httpx
-import orjson
 import standardwebhooks
 
 from api.adapters.webhooks import discord
 from api.adapters.webhooks.addresses import read_url
 from api.application.context import RequestContext, use_case
+from ledger.chain.canonical import as_served
 from ledger.chain.entry import Entry, is_imported
 from ledger.history.references import Reference
 from ledger.history.stream import entry_at
@@ -61,7 +61,7 @@ def _signed(webhook: Webhook, policy: VisibilityPolicy, entry: Entry, now: datet
     data = {"campaign": webhook.campaign, "entry": policy.entry(entry)}
     if revealed := _revealed_by(policy, entry):
         data["revealed"] = policy.entry(revealed)
-    body = orjson.dumps({"type": "entry.recorded", "timestamp": entry.recorded_at, "data": data})
+    body = as_served({"type": "entry.recorded", "timestamp": entry.recorded_at, "data": data})
     # By its hash: after a restore, another entry may get the same number.
     message_id = f"msg_{webhook.id}_{entry.hash[:32]}"
     headers = {

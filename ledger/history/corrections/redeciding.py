@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ledger.chain.canonical import as_stored
 from ledger.chain.entry import Entry
@@ -30,17 +31,22 @@ class ReplayRange:
     def of(cls, stream: EventStream, supposed: Reference) -> "ReplayRange":
         head = supposed.number - 1
         before, after = EffectiveHistory(stream, head), EffectiveHistory(stream, head, supposed)
-        in_question = {*supposed.named(), *filter(None, [supposed.amends])}
-        first, until = min([supposed.inserts_after or head, *in_question]), head
+        asking = {supposed.number}  # the references whose named entries are in question
+        first, until = min(supposed.inserts_after or head, supposed.amends or head, *islice(supposed.named(), 1)), head
+
+        def is_in_question(number: int) -> bool:
+            naming = (each for each in after.references_to(number) if each.names(number))
+            return number == supposed.amends or any(each.number in asking for each in naming)
+
         while first <= until:
             references, until = stream.references(first - 1, until), first - 1
             for each in reversed(references):
                 # What a correction names is in question when it enters or leaves force. A reroll needs its test.
                 flips = before.in_force(each.number) != after.in_force(each.number)
                 if each.corrects and (flips or each.rerolls):
-                    in_question.update(each.named())
-                    first = min([first, *each.named()])
-                if each.inserts_after and (flips or each.number in in_question):
+                    asking.add(each.number)
+                    first = min([first, *islice(each.named(), 1)])
+                if each.inserts_after and (flips or is_in_question(each.number)):
                     first = min(first, each.inserts_after)
         supposed.reach = first
         return cls(first, before, after)

@@ -1,6 +1,7 @@
 """Deciding a void, an amend or an insert."""
 
 from collections.abc import Container, Iterator, Sequence
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ from ledger.history.corrections.recorded import RecordedCommand, creates, is_rer
 from ledger.history.corrections.redeciding import ReplayRange, consequences
 from ledger.history.effective import Item, as_given, as_inserted
 from ledger.history.folding import state_at
+from ledger.history.numbers import Numbers
 from ledger.history.references import Reference
 from ledger.history.stream import EventStream, entry_at
 
@@ -36,7 +38,7 @@ _ABOUT_OTHER_ENTRIES = ("void", "amend", "insert", "reveal", "conceal")
 
 
 class Corrected(NamedTuple):
-    voids: Sequence[int]
+    voids: Numbers
     restored: Sequence[int]
     revisions: list[EntryRevised]
     state: AnyCampaign  # what it leads to, which would take a third pass over the range to fold
@@ -52,9 +54,9 @@ class Corrected(NamedTuple):
 
 
 def decide_void(stream: EventStream, head: int, command: Void) -> Corrected:
-    in_batch = list(_batch(stream, head, command.batch)) if command.batch else []
-    voids = sorted({*command.entries, *in_batch})
-    replay = _checked_range(stream, _supposed(head, voids, command.keep), already_void_is_fine=set(in_batch))
+    in_batch = Numbers(_batch(stream, head, command.batch) if command.batch else ())
+    voids = Numbers(chain(command.entries, in_batch))
+    replay = _checked_range(stream, _supposed(head, voids, command.keep), already_void_is_fine=in_batch)
     return _corrected(replay, voids)
 
 
@@ -64,7 +66,7 @@ def decide_amend(
     system, target = stream.system, existing_entry(stream, head, command.entry)
     fields = _inner_command(system, command)
     _check_amendable(system, target, fields)
-    voids = sorted(set(command.void))
+    voids = Numbers(command.void)
     replay = _checked_range(stream, _supposed(head, voids, command.keep, amends=target.number))
     item = replay.after.item(target)
     if not (item and replay.before.in_force(target.number)):
@@ -89,7 +91,7 @@ def decide_insert(
         fields = {**fields, "secret": True}
     session = None if is_imported(fields) else state_at(stream, after).position.session_of(fields["type"])
     inserted = EntryInserted(after=after, session=session, command=fields, events=[], meta={})
-    voids = sorted(set(command.void))
+    voids = Numbers(command.void)
     replay = _checked_range(stream, _supposed(head, voids, command.keep, inserted=inserted))
     corrected = _corrected(replay, voids, RecordedCommand(head + 1, fields, FreshDice(random, rolls)))
     [own] = (each for each in corrected.revisions if each.entry == head + 1)
@@ -103,7 +105,7 @@ def existing_entry(stream: EventStream, head: int, number: int) -> Entry:
     return entry_at(stream, number)
 
 
-def _corrected(replay: ReplayRange, voids: Sequence[int], amended: RecordedCommand | None = None) -> Corrected:
+def _corrected(replay: ReplayRange, voids: Numbers, amended: RecordedCommand | None = None) -> Corrected:
     found = consequences(replay, amended)
     if amended and amended.number in found.conflicts:
         raise found.conflicts[amended.number]
@@ -124,7 +126,7 @@ def _corrected(replay: ReplayRange, voids: Sequence[int], amended: RecordedComma
 
 def _supposed(
     head: int,
-    voids: Sequence[int],
+    voids: Numbers,
     keeps: Sequence[int],
     amends: int | None = None,
     inserted: EntryInserted | None = None,
@@ -133,12 +135,12 @@ def _supposed(
     command, events = ({"type": "insert"}, [inserted.as_json()]) if inserted else ({"type": "void"}, [])
     unwritten = Entry(0, head + 1, "", None, {}, False, "", command, events, {}, "", "", "", b"")
     return Reference(
-        unwritten, frozenset(voids), frozenset(keeps), amends=amends, inserts_after=inserted.after if inserted else None
+        unwritten, voids, frozenset(keeps), amends=amends, inserts_after=inserted.after if inserted else None
     )
 
 
 def _checked_range(stream: EventStream, supposed: Reference, already_void_is_fine: Container[int] = ()) -> ReplayRange:
-    head, voids, keeps = supposed.number - 1, sorted(supposed.voids), sorted(supposed.keeps)
+    head, voids, keeps = supposed.number - 1, supposed.voids, sorted(supposed.keeps)
     named = [each for each in voids if each not in already_void_is_fine]
     for number in named:
         if existing_entry(stream, head, number).type in PERMANENT:

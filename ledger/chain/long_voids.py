@@ -1,0 +1,57 @@
+"""Reading a void that names a whole import. As plain JSON, its events would take ten times their stored size."""
+
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import orjson
+
+from ledger.domain.json_values import Json
+
+LONG = 2**15  # bytes of an entry, or about 800 such events
+
+_EVENTS = re.compile(rb'"type":"void"},"digest":"[0-9a-f]{64}","events":\[')
+_NAMING = re.compile(rb'{"entry":([1-9][0-9]{0,15}),"type":"entry_(?:voided|(restored))"},?')
+
+
+class VoidEvents(Sequence[Json]):
+    """A void's events. Those that only name an entry are held as its number, which is negative for one restored."""
+
+    def __init__(self, named: Sequence[int], others: list[Json]) -> None:
+        self._named, self._others = named, others
+
+    def __len__(self) -> int:
+        return len(self._named) + len(self._others)
+
+    def __iter__(self) -> Iterator[Json]:
+        return chain(map(_event, self._named), self._others)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(at := range(len(self))[index], range):
+            return [self[each] for each in at]
+        return _event(self._named[at]) if at < len(self._named) else self._others[at - len(self._named)]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+
+def fields_of(stored: bytes) -> Any:
+    """A long entry's fields, with `VoidEvents` if it is a void."""
+    if not (events := _EVENTS.search(stored)):
+        return orjson.loads(stored)
+    named, end = array("q"), events.end()
+    while found := _NAMING.match(stored, end):
+        named.append(-int(found[1]) if found[2] else int(found[1]))
+        end = found.end()
+    fields = orjson.loads(stored[: events.end()] + stored[end:])
+    # Another command can hold any object, and so one that looks like a void's entry.
+    is_void = fields["command"]["type"] == "void"
+    return fields | {"events": VoidEvents(named, fields["events"])} if is_void else orjson.loads(stored)
+
+
+def _event(number: int) -> Json:
+    return {"entry": abs(number), "type": "entry_voided" if number > 0 else "entry_restored"}

@@ -1,0 +1,26 @@
+"""A set of entries' numbers."""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Set
+from itertools import groupby
+from typing import Any
+
+
+class Numbers(Set[int]):
+    """Immutable, and in order. A void can name a whole import, and a `frozenset` takes ten times the room."""
+
+    __slots__ = ("_sorted",)
+
+    def __init__(self, numbers: Iterable[int] = ()) -> None:
+        self._sorted = array("q", (number for number, _ in groupby(sorted(numbers))))
+
+    def __contains__(self, number: Any) -> bool:
+        index = bisect_left(self._sorted, number)
+        return index < len(self._sorted) and self._sorted[index] == number
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._sorted)
+
+    def __len__(self) -> int:
+        return len(self._sorted)
