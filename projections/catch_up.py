@@ -65,12 +65,18 @@ def advance(
             moves[model] = model.plan(start, starts[each], added, totals_of(each, added))
         return Batch(state.number, moves)
 
-    place = head.number - left
-    for stored in _stored(starmap(batch_of, _projected(stream, head, places, may_go_on)), head.number):
-        for each in (each for each in models if each.spans and end_of_last_span(each.spans[0], stored) > place):
-            extend_samples(stream, head, each, models[each])
-        place = stored
-    return head.number - place
+    place = sampled = head.number - left
+    for place in _stored(starmap(batch_of, _projected(stream, head, places, may_go_on)), head.number):
+        if place - sampled >= CHUNK:
+            sampled = _sample(stream, head, models, sampled, place)
+    return head.number - _sample(stream, head, models, sampled, place)
+
+
+def _sample(stream: StoredStream, head: AnyCampaign, models: Models, after: int, until: int) -> int:
+    """Extends the samples of any span that ends among these places, and returns the last of them."""
+    for each in (each for each in models if each.spans and end_of_last_span(each.spans[0], until) > after):
+        extend_samples(stream, head, each, models[each])
+    return until
 
 
 def _stored(batches: Iterable[Batch], last: int) -> Iterator[int]:
@@ -102,9 +108,9 @@ def _projected(
         until = min(head.number, (until + CHUNK) // BLOCK * BLOCK - 1)
         buffered = BufferedStream(stream, head)
         history = EffectiveHistory(buffered, head.number)
-        for projected in project(starts, until, history, Audiences(SYSTEMS[stream.system.id], history, head)):
-            stream.save_snapshots(buffered.snapshots)
-            buffered.snapshots.clear()
-            yield projected
+        for state, rows in project(starts, until, history, Audiences(SYSTEMS[stream.system.id], history, head)):
+            if state.number == until:
+                stream.save_snapshots(buffered.snapshots)
+            yield state, rows
         if until == head.number or not may_go_on():
             return

@@ -53,6 +53,7 @@ class Reader:
     may_block: bool = True
     catches_up: bool = True  # if not, it stores nothing, and works out whatever is missing
     _caught_up: set[AnyProjection] = field(default_factory=set)
+    _sampled: set[AnyProjection] = field(default_factory=set)  # whose samples are caught up too
 
     def catch_up(self, *projections: AnyProjection) -> None:
         for projection in projections:
@@ -73,11 +74,7 @@ class Reader:
         With `containing`, only those whose second field has each of these in it.
         """
         until = self.at if until is None else min(until, self.at)
-        listed, found, valid = list(keys or ()), list[Row](), until
-        for start in range(0, len(listed) if keys is not None else 1, _KEYS_AT_ONCE):
-            some = None if keys is None else listed[start : start + _KEYS_AT_ONCE]
-            checkpoint, rows = self._stored(projection, lambda model, some=some: model.rows(some, after, until))
-            found, valid = found + rows, min(valid, self._valid_until(projection, checkpoint))
+        valid, found = self._read(projection, keys, after, until)
         if valid < until:
             found = [row for row in found if row[1] <= valid]
             for rows in self._worked_out(projection, max(after, valid), until):
@@ -94,10 +91,12 @@ class Reader:
         for span in reversed(projection.spans):
             for start, together in _grouped(starts).items():
                 end, rows = self._samples(projection, span, together, start, sampling.until)
-                by_key = _grouped({index: each.row[0] for index, each in enumerate(rows)})
-                for key in together:
-                    if start or len(by_key.get(key, ())) >= sampling.fewest_rows:
-                        found[key] += (rows[index] for index in by_key.get(key, ()))
+                by_key = {key: list[Placed[R]]() for key in together}
+                for each in rows:
+                    by_key[each.row[0]].append(each)
+                for key, own in by_key.items():
+                    if start or len(own) >= sampling.fewest_rows:
+                        found[key] += own
                         starts[key] = end
         for start, together in _grouped(starts).items():
             for each in self.rows(projection, together, start, until):
@@ -108,14 +107,23 @@ class Reader:
         self, projection: type[Projection[R]], span: int, keys: list[str], after: int, until: int
     ) -> tuple[int, list[Placed[R]]]:
         """The place up to which this span's samples are stored and right, and those samples."""
-        until, found = end_of_last_span(span, min(until, self.at)), list[Row]()
-        for start in range(0, len(keys) if after < until else 0, _KEYS_AT_ONCE):
-            some = keys[start : start + _KEYS_AT_ONCE]
-            checkpoint, rows = self._stored(
-                projection, partial(ReadModel.rows, keys=some, after=after, until=until), span
-            )
-            found, until = found + rows, end_of_last_span(span, min(until, self._valid_until(projection, checkpoint)))
+        if (until := end_of_last_span(span, min(until, self.at))) <= after:
+            return after, []
+        valid, found = self._read(projection, keys, after, until, span)
+        until = end_of_last_span(span, valid)
         return max(after, until), self._placed(projection, [row for row in found if row[1] <= until])
+
+    def _read(
+        self, projection: AnyProjection, keys: Collection[str] | None, after: int, until: int, span: int = 1
+    ) -> tuple[int, list[Row]]:
+        """The stored rows, and the place up to which they are right."""
+        listed, found, valid = list(keys or ()), list[Row](), until
+        for start in range(0, len(listed) if keys is not None else 1, _KEYS_AT_ONCE):
+            some = None if keys is None else listed[start : start + _KEYS_AT_ONCE]
+            read = partial(ReadModel.rows, keys=some, after=after, until=until)
+            checkpoint, rows = self._stored(projection, read, span)
+            found, valid = found + rows, min(valid, self._valid_until(projection, checkpoint))
+        return valid, found
 
     def _placed(self, projection: type[Projection[R]], found: list[Row]) -> list[Placed[R]]:
         if projection.shows == "in force" and not self.viewer.is_gm:
@@ -148,8 +156,9 @@ class Reader:
         model: ReadModel = self.runner.read_model(self.stream, projection, span)
         for _ in range(2):
             self.catch_up(projection)
-            if span > 1 and self.catches_up:
+            if span > 1 and self.catches_up and projection not in self._sampled:
                 self.runner.update_samples(self.stream, self.head, projection)
+                self._sampled.add(projection)
             try:
                 return read(model)
             except Unavailable:
@@ -157,6 +166,7 @@ class Reader:
             except ReadModelDamaged:
                 logger.warning("The read model %s of %s is damaged, and is made again", projection.name, self.stream.id)
                 self._caught_up.discard(projection)
+                self._sampled.discard(projection)
                 with suppress(Unavailable):
                     model.invalidate()
         return None, []

@@ -5,13 +5,14 @@ with the projection's own columns, which is made from the next finer one and hol
 """
 
 from collections.abc import Sequence
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 from ledger.domain.state import AnyCampaign
 from ledger.store.read_models import Checkpoint, ReadModel, ReadModelDamaged
 from ledger.store.stream import StoredStream
-from projections.checkpoints import take_back, valid_until
+from projections.checkpoints import CHUNK, take_back, valid_until
 from projections.projection import AnyProjection
 
 
@@ -58,13 +59,15 @@ def _extend(
     start: Checkpoint,
 ) -> None:
     made = valid_until(stream, head, projection, finer.checkpoint())
-    while (until := end_of_last_span(span, start.place + span)) <= made:
+    while (until := end_of_last_span(span, min(made, start.place + max(span, CHUNK)))) > start.place:
         made_at, rows = finer.rows(None, start.place, until)
         if valid_until(stream, head, projection, made_at) < until:
             break
         rows.sort(key=itemgetter(1, 2, 3))
+        spans = groupby(rows, lambda row: row[1] // span)
+        kept = [row for _, within in spans for row in projection.sample(list(within))]
         end = Checkpoint(until, head.number, head.position.hash)
-        if not model.move(model.plan(start, end, projection.sample(rows), {})):
+        if not model.move(model.plan(start, end, kept, {})):
             return
         start = end
     # An old checkpoint is slow to compare with the head.

@@ -110,7 +110,9 @@ class ReadModel:
             rows = self._database.query(f"{sql} AND place >= ? AND place < ?", self._campaign_id, *keys or (), *bounds)
             checkpoint, checksum = self._checkpoint_and_checksum([_EVERY_KEY] if keys is None else keys, first, last)
             if not checkpoint or checksum == _checksum(rows):
-                return checkpoint, [row for row in rows if after < row[1] <= until] if checkpoint else []
+                if bounds != (after + 1, until + 1):
+                    rows = [row for row in rows if after < row[1] <= until]
+                return checkpoint, rows if checkpoint else []
             earlier = _unless_a_race(checkpoint, earlier)
 
     def totals(self, keys: Sequence[str]) -> tuple[Checkpoint | None, list[Row]]:
@@ -129,8 +131,10 @@ class ReadModel:
         """The move that adds these rows or, going back, removes them."""
         layout, own, sign = self._layout, (self._campaign_id,), -1 if end.place < start.place else 1
         checksums: dict[Row, int] = {("", _CHECKPOINT): _checksum([tuple(end)]) - _checksum([tuple(start)])}
+        in_order = list[Row]()  # by key within a block, which is how the table's pages are filled
         for block, within in _by_block(rows):
-            by_key = {(key, block): sign * _checksum(alike) for key, alike in groupby(sorted(within, key=_key), _key)}
+            in_order += (within := sorted(within, key=_key))
+            by_key = {(key, block): sign * _checksum(alike) for key, alike in groupby(within, _key)}
             checksums |= by_key | ({(_EVERY_KEY, block): sum(by_key.values())} if layout.can_take_back else {})
         for total, amount in totals.items():
             checksums[total[0], _TOTALS] = checksums.get((total[0], _TOTALS), 0) + _weighed(total, sign * amount)
@@ -142,9 +146,7 @@ class ReadModel:
         if sign < 0:
             statements.append((f"DELETE FROM {layout.table} WHERE campaign = ? AND place > ?", (*own, end.place)))
         elif rows:
-            statements.append(
-                self._database.inserting(layout.table, own, [*layout.row.values()], sorted(rows, key=_key))
-            )
+            statements.append(self._database.inserting(layout.table, own, [*layout.row.values()], in_order))
         return Move(start, end, statements)
 
     def move(self, move: Move) -> bool:

@@ -34,6 +34,20 @@ class _Connection(sqlite3.Connection):
             self._is_durable = durable
 
 
+class _FairLock:
+    """A plain lock goes back to the thread that has just let it go, so a rebuild could keep a command waiting."""
+
+    def __init__(self) -> None:
+        self._held, self._next = threading.Lock(), threading.Lock()
+
+    def __enter__(self) -> None:
+        with self._next:
+            self._held.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._held.release()
+
+
 class SqliteDatabase(Database):
     # A table WITHOUT ROWID is its own index, but gives each row of over 1 kB a whole page more.
     dialect = {
@@ -68,7 +82,7 @@ class SqliteDatabase(Database):
                 raise CannotOpen(f"{place.absolute()} is read-only for this user")
         self._path = str(path.resolve())
         self._idle = deque[_Connection]()
-        self._writing = threading.Lock()  # SQLite's own waiting polls, and so wakes late
+        self._writing = _FairLock()  # SQLite's own waiting polls, and so wakes late
 
     @contextmanager
     def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Finding entries by their terms and their words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ledger.store.read_models import BLOCK
 from projections.read_models.entry_terms import EntryTerms
@@ -18,12 +18,15 @@ def find(
     reader.catch_up(*[EntryTerms] * bool(terms), *[EntryTexts] * bool(words))
 
     def within(start: int, end: int) -> list[int]:
-        found = set(range(start + 1, end + 1))
+        found: Collection[int] = range(start + 1, end + 1)
         for any_of in terms:
-            found = found and found & {each.place for each in reader.rows(EntryTerms, any_of, start, end)}
+            found = found and {
+                each.place for each in reader.rows(EntryTerms, any_of, start, end) if each.place in found
+            }
         if found and words:
-            texts = reader.rows(EntryTexts, [EVERY_TEXT], min(found) - 1, max(found), containing=words)
-            found &= {each.place for each in texts}
+            first, last = (min(found), max(found)) if terms else (start + 1, end)
+            texts = reader.rows(EntryTexts, [EVERY_TEXT], first - 1, last, containing=words)
+            found = {each.place for each in texts if each.place in found}
         return sorted(found, reverse=descending)
 
     return (number for window in windows(after, until, descending) for number in within(*window))

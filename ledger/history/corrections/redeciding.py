@@ -104,14 +104,14 @@ def _played_through(
     new.undoes = any(
         replay.before.in_force(each.number) != replay.after.in_force(each.number) for each in replay.references
     )
-    found = Consequences(state)
+    found, anchors = Consequences(state), {each.inserts_after for each in replay.after.references(start)}
     for entry in replay.before.entries(start, head):
         if entry.is_played:
             _play(entry, old, new, given_up, found)
         in_step = old.state is new.state
         found.state = new.state = placed_after(entry, new.state)
         old.state = new.state if in_step else placed_after(entry, old.state)
-        for inserted in replay.after.inserted_after(entry.number):
+        for inserted in replay.after.inserted_after(entry.number) if entry.number in anchors else ():
             _play(inserted, old, new, given_up, found)
             found.state = new.state
         if plan.is_due(entry):
@@ -125,6 +125,8 @@ def _play(
     """Moves both timelines over one command, and notes its revision or its conflict."""
     number, system = entry.number, old.system
     was, now = old.arrive_at(entry), new.arrive_at(entry)
+    if was and now and was.events is now.events and was.command is now.command and was.meta is now.meta:
+        now = was  # so that its events are parsed once
     old_events = was.parsed_events() if was else []
     if number in given_up:
         found.conflicts[number] = given_up[number]
