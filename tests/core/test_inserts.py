@@ -101,3 +101,13 @@ def test_a_concealed_entry_is_a_stub_for_all_but_its_author_until_it_is_revealed
         table.refuses("entry_is_permanent", "void", entries=[conceal.number], reason="No")
         table.when("reveal", entry=spoiler.number)
     table.refuses("cannot_conceal", "conceal", entry=1, reason="No")
+
+
+def test_the_conflicts_include_what_comes_back_with_the_void_of_an_insert_that_is_one(table):
+    foe = table.when("create_opponent", name="Thug", tier="minion").number
+    blow = command("damage", character="thug", kind="physical", amount=1)
+    late = table.send(blow).number
+    early = insert(table, foe, blow, void=[late]).number
+    assert table.refuses("conflicts", "void", entries=[foe], reason="No foe").facts["conflicts"] == [late, early]
+    table.when("void", entries=[foe, late, early], reason="No foe")
+    assert table.state.roster.find("thug") is None

@@ -1,6 +1,7 @@
 """Deciding a void, an amend or an insert."""
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from random import Random
 from typing import NamedTuple
@@ -112,8 +113,8 @@ def _corrected(replay: ReplayRange, voids: Numbers, amended: RecordedCommand | N
     restored = replay.restored()
     found.conflicts |= imported_twice(replay.after, restored)
     if found.conflicts:
-        conflicts = sorted(found.conflicts)
-        raise Refusal("conflicts", conflicts=conflicts, causes=[found.conflicts[each] for each in conflicts])
+        causes = dict(sorted(_with_what_comes_back(replay, amended, found.conflicts).items()))
+        raise Refusal("conflicts", conflicts=list(causes), causes=list(causes.values()))
     revisions = []
     for number, revised in found.revisions.items():
         revision = EntryRevised(entry=number, events=[event.as_json() for event in revised])
@@ -122,6 +123,23 @@ def _corrected(replay: ReplayRange, voids: Numbers, amended: RecordedCommand | N
             revision = revision.but(command=amended.command, meta=meta_of(amended.dice))
         revisions.append(revision)
     return Corrected(voids, restored, revisions, found.state, found.on_the_way)
+
+
+def _with_what_comes_back(
+    replay: ReplayRange, amended: RecordedCommand | None, conflicts: dict[int, Refusal]
+) -> dict[int, Refusal]:
+    """A conflict counts as voided. If it is an insert, what it voided comes back, and may be a conflict too."""
+    supposed, inserts = replay.after.references(replay.before.known_at)[-1], dict[int, Refusal]()
+    while more := {
+        each.number: conflicts[each.number] for each in replay.references if each.voids and each.number in conflicts
+    }:
+        voids = Numbers(chain(supposed.voids, inserts, more))
+        replay = ReplayRange.of(replay.before.stream, replace(supposed, voids=voids))
+        later = consequences(replay, amended).conflicts | imported_twice(replay.after, replay.restored())
+        if amended and amended.number in later:
+            break
+        inserts, conflicts = inserts | more, later
+    return inserts | conflicts
 
 
 def _supposed(
