@@ -5,7 +5,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
-from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
 from api.http.languages import language_of
@@ -25,8 +24,8 @@ class View(Response):
     """An answer with an ETag. It sends 304 to a request that holds that already, so one can serve many requests."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        held = {tag.strip().removeprefix("W/") for tag in Headers(scope=scope).get("if-none-match", "").split(",")}
-        if held & {self.headers["etag"], "*"}:
+        held = dict(scope["headers"]).get(b"if-none-match", b"").decode("latin-1")
+        if held and {tag.strip().removeprefix("W/") for tag in held.split(",")} & {self.headers["etag"], "*"}:
             headers = {name: value for name, value in self.headers.items() if name not in _OF_THE_BODY}
             await Response(None, 304, headers)(scope, receive, send)
         else:

@@ -1,6 +1,8 @@
 """A read model that the runner keeps up equals one that is built from nothing, whatever happens in between."""
 
 import threading
+from concurrent.futures import wait
+from itertools import groupby
 from random import Random
 
 import pytest
@@ -9,6 +11,7 @@ from api.application.rebuilding import statuses
 from api.application.service import Service
 from ledger.store.errors import CannotWrite
 from ledger.store.read_models import BLOCK, ReadModel, ReadModelDamaged
+from projections import catch_up, tables
 from projections.read_models import PROJECTIONS
 from projections.read_models.dice import FIGURES, Dice
 from projections.read_models.entry_terms import EntryTerms
@@ -154,3 +157,30 @@ def test_an_upgrade_rebuilds_only_the_projection_whose_version_has_changed(servi
         )
         check(upgraded, table, projections=[NewDice])
         check(service, table)  # The older server has lost its table, and still answers.
+
+
+@pytest.mark.parametrize("kind", ["sqlite"])
+def test_a_long_catch_up_gives_way_to_another_campaign_and_goes_on_where_it_was(service, monkeypatch):
+    monkeypatch.setattr(catch_up, "CHUNK", 2 * BLOCK)
+    monkeypatch.setattr(tables, "_YIELDED_AT_ONCE", 1)
+    tables_played = rolled(5 * BLOCK), rolled(BLOCK + 9)
+    long, short = (stored(service, each) for each in tables_played)
+    go, order, apply = threading.Event(), [], Dice.apply
+
+    def noting(self, item, before, after):
+        go.wait(60)
+        order.append(after.id)
+        return apply(self, item, before, after)
+
+    monkeypatch.setattr(Dice, "apply", noting)
+    jobs = []
+    for context in (long, short):
+        context.may_block = False
+        with pytest.raises(CatchingUp) as behind:
+            faces(context.reader())
+        jobs.append(behind.value.done)
+    go.set()
+    assert not wait(jobs, 60).not_done
+    assert [id for id, _ in groupby(order)] == [long.stream.id, short.stream.id, long.stream.id]
+    assert len(order) == sum(len(each.entries) for each in tables_played)
+    check(service, tables_played[0])
