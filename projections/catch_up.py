@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ledger.domain.state import AnyCampaign
 from ledger.history.effective import EffectiveHistory
 from ledger.history.unit_of_work import BufferedStream
-from ledger.store.read_models import BLOCK, Checkpoint, Move, ReadModel
+from ledger.store.read_models import BLOCK, EMPTY, Checkpoint, Move, ReadModel
 from ledger.store.stream import StoredStream
 from projections.checkpoints import CHUNK, take_back, valid_until
 from projections.projection import AnyProjection
@@ -57,6 +57,7 @@ def advance(
         return left
 
     def batch_of(state: AnyCampaign, rows: Rows) -> Batch:
+        """It starts where the one before it ends, whether or not that is stored yet."""
         moves = {}
         for each, added in rows.items():
             known = head.position if each.shows == "in force" else state.position
@@ -73,9 +74,11 @@ def advance(
 
 
 def _sample(stream: StoredStream, head: AnyCampaign, models: Models, after: int, until: int) -> int:
-    """Extends the samples of any span that ends among these places, and returns the last of them."""
-    for each in (each for each in models if each.spans and end_of_last_span(each.spans[0], until) > after):
-        extend_samples(stream, head, each, models[each])
+    """Extends the samples that are behind, or whose span ends among these places. Returns the last of those."""
+    for each, (_, *samples) in models.items():
+        due = end_of_last_span(each.spans[0], until) if each.spans else 0
+        if due and (due > after or (samples[0].checkpoint() or EMPTY).place < due):
+            extend_samples(stream, head, each, models[each])
     return until
 
 
@@ -99,12 +102,12 @@ def _stored(batches: Iterable[Batch], last: int) -> Iterator[int]:
 
 
 def _projected(
-    stream: StoredStream, head: AnyCampaign, starts: Mapping[AnyProjection, int], may_go_on: Callable[[], bool]
+    stream: StoredStream, head: AnyCampaign, places: Mapping[AnyProjection, int], may_go_on: Callable[[], bool]
 ) -> Iterator[tuple[AnyCampaign, Rows]]:
     """As `project`, in whole chunks. It saves the snapshots that it passes."""
-    until = min(starts.values())
+    until = min(places.values())
     while True:
-        starts = {each: max(start, until) for each, start in starts.items()}
+        starts = {each: max(place, until) for each, place in places.items()}
         until = min(head.number, (until + CHUNK) // BLOCK * BLOCK - 1)
         buffered = BufferedStream(stream, head)
         history = EffectiveHistory(buffered, head.number)

@@ -37,7 +37,10 @@ def valid_until(
 def take_back(
     model: ReadModel, projection: AnyProjection, checkpoint: Checkpoint | None, place: int
 ) -> Checkpoint | None:
-    """Removes a chunk of what stands after this place. Returns the checkpoint once nothing does."""
+    """Removes a chunk of what stands after this place. Returns the checkpoint to go on from, once there is one.
+
+    Where nothing can stay that is `EMPTY`, and the first move from there clears the table.
+    """
     if checkpoint and checkpoint.place == place:
         return checkpoint
     if checkpoint and place:

@@ -42,7 +42,7 @@ class Projection(ABC, Generic[R]):
 
     @staticmethod
     def totals(*fields: Any, **named: Any) -> Iterable[tuple[Any, ...]]:
-        """What one row adds to the running totals. Its parameters name the fields that it needs of the row."""
+        """What one row adds to the running totals. A subclass lists as parameters the row's fields that it needs."""
         return ()
 
     @staticmethod

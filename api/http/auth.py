@@ -60,8 +60,8 @@ class GuardedRoute(JsonRoute):
         return read if self.methods == {"GET"} else write
 
 
-class BusyRoute(GuardedRoute, DirectRoute):
-    """One of the few that a table calls all the time. Its guard is the same."""
+class GuardedDirectRoute(GuardedRoute, DirectRoute):
+    """The same guard, around a direct call of the endpoint. It is for the routes that a table calls most."""
 
 
 def guarded_router(prefix: str = "", route_class: type[GuardedRoute] = GuardedRoute, **options: Any) -> APIRouter:

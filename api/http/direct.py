@@ -17,6 +17,8 @@ class DirectRoute(JsonRoute):
     """
 
     def get_route_handler(self) -> Handler:
+        if self.dependant.dependencies:
+            raise TypeError(f"{self.path} is a direct route, and would never run its dependencies")
         endpoint, hints = self.endpoint, get_type_hints(self.endpoint, include_extras=True)
         sources = {type(hint.__metadata__[-1]): name for name, hint in hints.items() if hasattr(hint, "__metadata__")}
         query, body = sources.get(params.Query), sources.get(params.Body)

@@ -24,7 +24,7 @@ class View(Response):
     """An answer with an ETag. It sends 304 to a request that holds that already, so one can serve many requests."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        held = dict(scope["headers"]).get(b"if-none-match", b"").decode("latin-1")
+        held = b",".join([value for name, value in scope["headers"] if name == b"if-none-match"]).decode("latin-1")
         if held and {tag.strip().removeprefix("W/") for tag in held.split(",")} & {self.headers["etag"], "*"}:
             headers = {name: value for name, value in self.headers.items() if name not in _OF_THE_BODY}
             await Response(None, 304, headers)(scope, receive, send)

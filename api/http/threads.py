@@ -23,6 +23,8 @@ class Threads:
         self._unfinished = 0
 
     def run(self, call: Callable[[], T]) -> asyncio.Future[T]:
+        if not self._most:
+            raise RuntimeError("The pool has ended")
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._unfinished += 1
         if len(self._threads) < min(self._unfinished, self._most):
@@ -36,6 +38,7 @@ class Threads:
 
     def __exit__(self, *_: object) -> None:
         """Waits for the jobs that it has been given."""
+        self._most = 0
         for _thread in self._threads:
             self._jobs.put(None)
         for thread in self._threads:
@@ -50,6 +53,8 @@ class Threads:
             future, call = job
             try:
                 outcome = future.set_result, None if future.cancelled() else call()
+            except StopIteration as error:  # A future cannot hold one, and would never be settled.
+                outcome = future.set_exception, RuntimeError(error)
             except BaseException as error:
                 outcome = future.set_exception, error
             with suppress(RuntimeError):  # The loop has closed.

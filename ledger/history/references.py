@@ -91,6 +91,11 @@ class Reference:
     def names(self, number: int) -> bool:
         return number in self.voids or number in self.revises or number in self.keeps or number == self.discloses
 
+    @property
+    def first_named(self) -> int:
+        """Its own number, if it names none."""
+        return next(iter(self.named()), self.number)
+
     def named(self) -> Iterable[int]:
         """In order. Those that it restores are left out, since they follow from those that it voids."""
         if self.discloses is not None:
@@ -106,7 +111,7 @@ class CorrectionIndex:
         self._loaded: tuple[int, int] | None = None
         self._references: list[Reference] = []
         self._naming: dict[int, tuple[Reference, ...]] = {}
-        self._unindexed: list[Reference] = []  # the few that void a whole import
+        self._unindexed: list[tuple[range, Reference]] = []  # the few that void a whole import, each with its span
 
     def references(self, after: int, until: int) -> Sequence[Reference]:
         if after >= until:
@@ -123,8 +128,9 @@ class CorrectionIndex:
         if not (loaded and loaded[0] <= number and until <= loaded[1]):
             self._cover(number, until)
         found: Sequence[Reference] = self._naming.get(number, ())
-        if self._unindexed and (voiding := [each for each in self._unindexed if number in each.voids]):
-            found = sorted((*found, *voiding), key=_number)
+        for span, void in self._unindexed:
+            if number in span and number in void.voids:
+                found = sorted((*found, void), key=_number)
         return found if not found or found[-1].number <= until else [each for each in found if each.number <= until]
 
     def extend(self, after: int, until: int, references: Sequence[Reference]) -> None:
@@ -153,7 +159,7 @@ class CorrectionIndex:
         alone, anchor = (reference,), reference.inserts_after
         numbers: Iterable[int] = chain(reference.named(), [anchor] if anchor and not reference.names(anchor) else ())
         if len(reference.voids) > _MOST_INDEXED:
-            self._unindexed.append(reference)
+            self._unindexed.append((range(min(reference.voids), max(reference.voids) + 1), reference))
             numbers = (each for each in numbers if each not in reference.voids)
         for number in numbers:
             others = self._naming.get(number)

@@ -19,6 +19,7 @@ from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailab
 _WAIT_FOR_A_CONNECTION = 3
 # After one such wait in vain, for a second. Otherwise each request in a queue would wait in full, in its turn.
 _WAIT_WHILE_IT_IS_DOWN = 0.005
+_KEPT_FROM_THE_POOL = 5  # seconds. The pool renews a connection, as after a failover, only when it gets it back
 _UNLESS_THE_URL_SAYS = {"connect_timeout": _WAIT_FOR_A_CONNECTION, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
 
 Connection = psycopg.Connection[Row]
@@ -32,7 +33,7 @@ class Connections:
     def __init__(self, url: str) -> None:
         settings, self._down_until = _settings_in(url), 0.0
         self._last_used: Connection | None = None
-        self._lending, self._waiting = threading.Lock(), 0
+        self._lending, self._waiting, self._keep_until = threading.Lock(), 0, 0.0
         is_direct = _is_direct(settings)
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             # Behind a pooler the next transaction may get another session, which knows no prepared statement.
@@ -61,6 +62,7 @@ class Connections:
                 self._give_back(borrowed)
 
     def close(self) -> None:
+        self._keep_until = 0
         self._release_last_used()
         self._pool.close()
 
@@ -73,7 +75,7 @@ class Connections:
         is_down = monotonic() < self._down_until
         try:
             borrowed = self._pool.getconn(_WAIT_WHILE_IT_IS_DOWN if is_down else _WAIT_FOR_A_CONNECTION)
-            self._down_until = 0
+            self._down_until, self._keep_until = 0, monotonic() + _KEPT_FROM_THE_POOL
             return borrowed
         except psycopg.Error:
             self._down_until = self._down_until if is_down else monotonic() + 1
@@ -85,8 +87,9 @@ class Connections:
     def _give_back(self, borrowed: Connection) -> None:
         """The pool lends its connections in turn, and one whose backend has just run answers much sooner."""
         status = borrowed.pgconn.transaction_status
+        may_keep = status == TransactionStatus.IDLE and monotonic() < self._keep_until
         with self._lending:
-            if status == TransactionStatus.IDLE and not (self._last_used or self._waiting):
+            if may_keep and not (self._last_used or self._waiting):
                 self._last_used = borrowed
                 return
         self._pool.putconn(borrowed)

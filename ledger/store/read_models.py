@@ -150,7 +150,7 @@ class ReadModel:
         return Move(start, end, statements)
 
     def move(self, move: Move) -> bool:
-        """False if another writer has moved the checkpoint."""
+        """One from `EMPTY` first clears any older rows. False if another writer has moved the checkpoint."""
         while move.start == EMPTY and not self.checkpoint():
             self._clear_some()
         with self._database.transaction(self._lock, durable=False):

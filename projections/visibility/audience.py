@@ -200,7 +200,7 @@ class Audiences:
     def _judged(self, correction: Reference) -> _Judged:
         judged, stream, head = _JUDGED.get(correction), self.history.stream, self.head
         if not (judged and judged.settings == self._settings and self._still_holds(correction, judged)):
-            found = stream.references(next(iter(correction.named()), 1) - 1, correction.number - 1)
+            found = stream.references(correction.first_named - 1, correction.number - 1)
             beneath = [each for each in found if each.corrects and correction.names(each.number)]
             plain = entries_among(
                 stream, filterfalse({each.number for each in beneath}.__contains__, correction.named())

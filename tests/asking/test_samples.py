@@ -111,3 +111,13 @@ def test_a_secret_change_to_the_hidden_part_of_a_list_is_no_point_for_a_player(s
     [course] = asking.several_series(context, field, SeriesOptions(), fewest=1)
     assert len(course.steps) > 30
     assert not [each.entry for each, _ in course.steps if table.entries[each.entry - 1].secret]
+
+
+def test_samples_that_were_lost_are_made_again_by_the_next_catch_up(service):
+    table = wavering(rounds=10)
+    context = stored(service, table)
+    context.reader().catch_up(Series)
+    samples = service.runner.read_model(context.stream, Series, 16)
+    samples.invalidate()
+    stored(service, table.given(command("note", text="Later"))).reader().catch_up(Series)
+    assert samples.checkpoint().place == 15

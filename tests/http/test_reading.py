@@ -184,3 +184,10 @@ def test_the_campaign_itself_can_be_seen_at_any_point(gm):
     gm.execute("change_settings", settings={"track_time": True})
     then = gm.get("", at=5)
     assert (then["settings"]["track_time"], then["head"]) == (False, {"number": 5, "hash": gm.get("entries/5")["hash"]})
+
+
+def test_every_line_of_if_none_match_counts(gm):
+    tags = [gm.call("GET", "party").headers["etag"], '"other"']
+    for order in (tags, tags[::-1]):
+        headers = [("Authorization", f"Bearer {gm.token}"), *(("If-None-Match", each) for each in order)]
+        assert gm.server.http.get(f"{gm.path}/party", headers=headers).status_code == 304

@@ -21,6 +21,8 @@ def test_jobs_run_side_by_side_and_an_error_reaches_only_its_caller():
             assert sorted(await asyncio.gather(*(threads.run(together.wait) for _ in range(3)))) == [0, 1, 2]
             with pytest.raises(ZeroDivisionError):
                 await threads.run(lambda: 1 // 0)
+            with pytest.raises(RuntimeError):
+                await threads.run(iter(()).__next__)
             return set(await asyncio.gather(*(threads.run(threading.get_ident) for _ in range(50))))
 
     assert 1 <= len(in_a_loop(play())) <= 3

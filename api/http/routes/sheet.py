@@ -6,11 +6,11 @@ from fastapi import Query, Request
 from fastapi.concurrency import run_in_threadpool
 
 from api.application import views
-from api.http.auth import CAMPAIGN, BusyRoute, context_of, guarded_router
+from api.http.auth import CAMPAIGN, GuardedDirectRoute, context_of, guarded_router
 from api.http.responses import View, view
 from api.http.schemas import AnySheet, Point
 
-router = guarded_router(CAMPAIGN, BusyRoute, tags=["Views"])
+router = guarded_router(CAMPAIGN, GuardedDirectRoute, tags=["Views"])
 
 
 @router.get("/characters/{character_id}", response_model=AnySheet)

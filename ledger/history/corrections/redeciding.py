@@ -3,7 +3,6 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 
 from ledger.chain.canonical import as_stored
 from ledger.chain.entry import Entry
@@ -32,7 +31,7 @@ class ReplayRange:
         head = supposed.number - 1
         before, after = EffectiveHistory(stream, head), EffectiveHistory(stream, head, supposed)
         asking = {supposed.number}  # the references whose named entries are in question
-        first, until = min(supposed.inserts_after or head, supposed.amends or head, *islice(supposed.named(), 1)), head
+        first, until = min(supposed.inserts_after or head, supposed.amends or head, supposed.first_named), head
 
         def is_in_question(number: int) -> bool:
             naming = (each for each in after.references_to(number) if each.names(number))
@@ -45,7 +44,7 @@ class ReplayRange:
                 flips = before.in_force(each.number) != after.in_force(each.number)
                 if each.corrects and (flips or each.rerolls):
                     asking.add(each.number)
-                    first = min([first, *islice(each.named(), 1)])
+                    first = min(first, each.first_named)
                 if each.inserts_after and (flips or is_in_question(each.number)):
                     first = min(first, each.inserts_after)
         supposed.reach = first
