@@ -31,7 +31,14 @@ async def limited(request: Request, most: int) -> AsyncIterator[bytes]:
 
 async def json_body(request: Request) -> Any:
     """The body as JSON, whatever its Content-Type says, since `curl -d` calls it a form."""
-    content = b"".join([chunk async for chunk in limited(request, LARGEST_BODY)])
+    return _parsed(await _content_of(request))
+
+
+async def _content_of(request: Request) -> bytes:
+    return b"".join([chunk async for chunk in limited(request, LARGEST_BODY)])
+
+
+def _parsed(content: bytes) -> Any:
     try:
         value = orjson.loads(content.decode("utf-8-sig", "surrogateescape"))
     except orjson.JSONDecodeError as error:
@@ -48,19 +55,19 @@ class JsonRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def handler(request: Request) -> Response:
-            return await handle(_ParsedRequest(request, await json_body(request)))
+            return await handle(_ParsedRequest(request, await _content_of(request)))
 
         return handler if self.body_field else handle
 
 
 class _ParsedRequest(Request):
-    def __init__(self, request: Request, value: Any) -> None:
+    def __init__(self, request: Request, content: bytes) -> None:
         super().__init__(request.scope, request.receive)
         MutableHeaders(scope=self.scope)["content-type"] = "application/json"
-        self._value = value
+        self._content, self._value = content, _parsed(content)
 
     async def body(self) -> bytes:
-        return orjson.dumps(self._value)
+        return self._content
 
     async def json(self) -> Any:
         return self._value

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
+from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
 from api.http.languages import language_of
@@ -24,7 +25,7 @@ class View(Response):
     """An answer with an ETag. It sends 304 to a request that holds that already, so one can serve many requests."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        held = b",".join([value for name, value in scope["headers"] if name == b"if-none-match"]).decode("latin-1")
+        held = ",".join(Headers(scope=scope).getlist("if-none-match"))
         if held and {tag.strip().removeprefix("W/") for tag in held.split(",")} & {self.headers["etag"], "*"}:
             headers = {name: value for name, value in self.headers.items() if name not in _OF_THE_BODY}
             await Response(None, 304, headers)(scope, receive, send)

@@ -36,8 +36,6 @@ class VoidEvents(Sequence[Json]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
 
-    __hash__ = None  # type: ignore[assignment]
-
 
 def fields_of(stored: bytes) -> Any:
     """A long entry's fields, with `VoidEvents` if it is a void."""

@@ -4,8 +4,7 @@ Rows are found by a key and a range of places. A key's rows in each block of pla
 own, and are read a whole block at a time. So a read notices a row that was changed, added or lost.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -132,8 +131,8 @@ class ReadModel:
         layout, own, sign = self._layout, (self._campaign_id,), -1 if end.place < start.place else 1
         checksums: dict[Row, int] = {("", _CHECKPOINT): _checksum([tuple(end)]) - _checksum([tuple(start)])}
         in_order = list[Row]()  # by key within a block, which is how the table's pages are filled
-        for block, within in _by_block(rows):
-            in_order += (within := sorted(within, key=_key))
+        for block, together in groupby(sorted(rows, key=_place), lambda row: row[1] // BLOCK):
+            in_order += (within := sorted(together, key=_key))
             by_key = {(key, block): sign * _checksum(alike) for key, alike in groupby(within, _key)}
             checksums |= by_key | ({(_EVERY_KEY, block): sum(by_key.values())} if layout.can_take_back else {})
         for total, amount in totals.items():
@@ -214,13 +213,6 @@ def _unless_a_race(checkpoint: Checkpoint, earlier: Checkpoint | None) -> Checkp
     if checkpoint == earlier:
         raise ReadModelDamaged
     return checkpoint
-
-
-def _by_block(rows: Sequence[Row]) -> Iterator[tuple[int, Sequence[Row]]]:
-    rows, start = sorted(rows, key=_place), 0
-    while start < len(rows):
-        block = _place(rows[start]) // BLOCK
-        yield block, rows[start : (start := bisect_left(rows, (block + 1) * BLOCK, key=_place))]
 
 
 def _checksum(rows: Iterable[Row]) -> int:
