@@ -138,7 +138,9 @@ class SqliteDatabase(Database):
     ) -> Statement:
         columns = ["?"] * len(shared) + [f"json_extract(value, '$[{index}]')" for index in range(len(kinds))]
         ending = f" WHERE true ON CONFLICT {on_conflict}" if on_conflict else ""
-        sql = f"INSERT INTO {table} SELECT {', '.join(columns)} FROM json_each(?){ending}"
+        # The offset keeps SQLite from merging the two queries, which would write each row out anew for each column.
+        each = "SELECT value FROM json_each(?) LIMIT -1 OFFSET 0"
+        sql = f"INSERT INTO {table} SELECT {', '.join(columns)} FROM ({each}){ending}"
         return sql, (*shared, orjson.dumps(rows).decode())
 
     def tables(self) -> set[str]:
