@@ -9,22 +9,22 @@ from pydantic import BaseModel
 from ledger.domain.fields import NAMES_A_CHARACTER
 
 
-def mentions(model: BaseModel) -> Iterator[str]:
+def mentions(model: BaseModel) -> list[str]:
+    found: list[str] = []
     for field, holds_ids in _fields_to_search(type(model)):
-        yield from _within(getattr(model, field), holds_ids)
+        if value := getattr(model, field):
+            found += _within(value, holds_ids)
+    return found
 
 
-def _within(value: Any, holds_ids: bool) -> Iterator[str]:
-    if isinstance(value, BaseModel):
-        yield from mentions(value)
-    elif isinstance(value, str) and holds_ids:
-        yield value
-    elif isinstance(value, list | tuple | dict):
-        # Ids are a dict's keys; its values matter only where they are models.
-        for item in value:
-            yield from _within(item, holds_ids)
-        for item in value.values() if isinstance(value, dict) else ():
-            yield from _within(item, holds_ids=False)
+def _within(value: Any, holds_ids: bool) -> list[str]:
+    if isinstance(value, str):
+        return [value] if holds_ids else []
+    if isinstance(value, list | tuple):
+        return [each for item in value for each in _within(item, holds_ids)]
+    if isinstance(value, dict):  # Ids are its keys; its values matter only where they are models.
+        return _within([*value], holds_ids) + _within([*value.values()], holds_ids=False)
+    return mentions(value) if isinstance(value, BaseModel) else []
 
 
 @cache

@@ -85,9 +85,9 @@ class Item:
         return self._characters
 
     def _mentions(self) -> tuple[str, ...]:
-        others = (replace(self, command=each, _parsed_command=None) for each in self.commands()[1:])
-        commands = filter(None, (each.parsed_command() for each in (self, *others)))
-        return tuple(sorted({each for told in (*commands, *self.parsed_events()) for each in mentions(told)}))
+        others = [replace(self, command=each, _parsed_command=None).parsed_command() for each in self.commands()[1:]]
+        messages = filter(None, (self.parsed_command(), *others, *self.parsed_events()))
+        return tuple(sorted(set(chain.from_iterable(map(mentions, messages)))))
 
 
 def answered_in(events: Sequence[Json]) -> list[Json]:

@@ -52,11 +52,9 @@ class Database(ABC):
         They go as one JSON array, which the database works through while the interpreter is free.
         """
 
-    def insert_locked(self, lock: str, insert: Statement, along: Statement | None) -> None:
-        """An `INSERT … SELECT` with no `FROM`, and another statement with it, as one durable transaction."""
-        with self.transaction(lock):
-            for sql, parameters in filter(None, (insert, along)):
-                self.query(sql, *parameters)
+    @abstractmethod
+    def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
+        """Inserts a row, given as its columns' expressions, and runs another statement, as one durable transaction."""
 
     @abstractmethod
     def tables(self) -> set[str]: ...

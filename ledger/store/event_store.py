@@ -106,12 +106,9 @@ class EntryRecorder(Recorder):
             is_open = "NOT EXISTS (SELECT 1 FROM archived_campaigns WHERE campaign = ?)"
             sql = f"(SELECT originator_version + 1 FROM entries WHERE {beneath} AND {is_open})"
             version = sql, (campaign_id, number - 1, hash_field(kwargs["previous"]), campaign_id)
-        insert = (
-            f"INSERT INTO entries SELECT ?, {version[0]}, ?, ?",
-            (campaign_id, *version[1], first.topic, first.state),
-        )
+        row = f"?, {version[0]}, ?, ?", (campaign_id, *version[1], first.topic, first.state)
         if not others:
-            return database.insert_locked(campaign_id, insert, kwargs["along"])
+            return database.insert_locked(campaign_id, "entries", row, kwargs["along"])
         with database.transaction(campaign_id):
-            database.insert_locked(campaign_id, insert, kwargs["along"])
+            database.insert_locked(campaign_id, "entries", row, kwargs["along"])
             return super().insert_events(others)

@@ -83,11 +83,11 @@ class PostgresDatabase(Database):
         sql = f"INSERT INTO {table} SELECT {', '.join(columns)} FROM jsonb_array_elements(?::jsonb){ending}"
         return sql, (*shared, orjson.dumps(rows).decode())
 
-    def insert_locked(self, lock: str, insert: Statement, along: Statement | None) -> None:
+    def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
         """One statement is its own transaction, and takes one round trip in place of five."""
         also, parameters = (f"WITH along AS ({along[0]}) ", along[1]) if along else ("", ())
-        sql = f"{also}{insert[0]} FROM pg_advisory_xact_lock(?), {_DURABLE}"
-        self._execute(sql, (*parameters, *insert[1], _lock_number(lock)))
+        sql = f"{also}INSERT INTO {table} SELECT {row[0]} FROM pg_advisory_xact_lock(?), {_DURABLE}"
+        self._execute(sql, (*parameters, *row[1], _lock_number(lock)))
 
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")}
@@ -97,9 +97,11 @@ class PostgresDatabase(Database):
 
     def _execute(self, sql: str, parameters: Row) -> list[Row]:
         with self._connections.lent(self._open.connection) as connection:
-            # As text, each byte of an entry would come as two hex digits.
-            cursor = connection.execute(sql.replace("?", "%s").encode(), parameters or None, binary=True)
-            return [] if cursor.rownumber is None else cursor.fetchall()
+            cursor = connection.own_cursor.execute(sql.replace("?", "%s").encode(), parameters or None)
+            rows = [] if cursor.rownumber is None else cursor.fetchall()
+            if cursor.pgresult:
+                cursor.pgresult.clear()  # or an idle connection would hold its last rows
+            return rows
 
 
 def _lock_number(name: str) -> int:

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from time import monotonic
 from typing import Any
 
@@ -22,7 +23,12 @@ _WAIT_WHILE_IT_IS_DOWN = 0.005
 _KEPT_FROM_THE_POOL = 5  # seconds. The pool renews a connection, as after a failover, only when it gets it back
 _UNLESS_THE_URL_SAYS = {"connect_timeout": _WAIT_FOR_A_CONNECTION, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
 
-Connection = psycopg.Connection[Row]
+
+class Connection(psycopg.Connection[Row]):
+    @cached_property
+    def own_cursor(self) -> psycopg.Cursor[Row]:
+        """Making a cursor is a third of a small query's cost. As text, each byte of an entry would come as two."""
+        return self.cursor(binary=True)
 
 
 class ConnectionLost(Unavailable):
@@ -36,6 +42,7 @@ class Connections:
         self._lending, self._waiting, self._keep_until = threading.Lock(), 0, 0.0
         is_direct = _is_direct(settings)
         self._pool: ConnectionPool[Connection] = ConnectionPool(
+            connection_class=Connection,
             # Behind a pooler the next transaction may get another session, which knows no prepared statement.
             kwargs={**settings, "autocommit": True, "prepare_threshold": 2 if is_direct else None},
             configure=_keep_alive if is_direct else None,

@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -143,6 +144,12 @@ class SqliteDatabase(Database):
         sql = f"INSERT INTO {table} SELECT {', '.join(columns)} FROM ({each}){ending}"
         return sql, (*shared, orjson.dumps(rows).decode())
 
+    def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
+        with self.transaction(lock):
+            self.query(f"INSERT INTO {table} VALUES ({row[0]})", *row[1])  # A SELECT would take a temporary table.
+            if along:
+                self.query(along[0], *along[1])
+
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
@@ -152,7 +159,7 @@ class SqliteDatabase(Database):
                 self._idle.pop().close()
 
     def _lock_file(self, lock: str) -> str:
-        return f"{self._path}-locks/{quote(lock, safe='')}"
+        return f"{self._path}-locks/{_file_name(lock)}"
 
     def _borrow(self) -> _Connection:
         try:
@@ -174,6 +181,11 @@ class SqliteDatabase(Database):
         for pragma in ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON"):
             opened.execute(f"PRAGMA {pragma}")
         return opened
+
+
+@lru_cache(maxsize=256)
+def _file_name(lock: str) -> str:
+    return quote(lock, safe="")
 
 
 def _translated(error: sqlite3.Error) -> Exception:

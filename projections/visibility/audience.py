@@ -89,10 +89,10 @@ class Audiences:
     def is_non_player(self, character_id: str) -> bool:
         return self.kind_of(character_id) not in ("player", None)
 
-    def of_entry(self, entry: Entry) -> str:
-        """Who gets the entry as it was written. The others get a stub."""
+    def of_entry(self, entry: Entry, given: Item | None = None) -> str:
+        """Who gets the entry as it was written. The others get a stub. Whoever has it `as_given` can pass that."""
         if not entry.corrects:
-            return self._of_plain(as_given(self.history.system, entry))
+            return self._of_plain(given or as_given(self.history.system, entry))
         # A correction is hidden with anything that it names. A loop, not recursion: voids can nest to any depth.
         known, waiting = self._of_corrections, list(self.history.stream.references(entry.number - 1, entry.number))
         while entry.number not in known:
@@ -144,12 +144,15 @@ class Audiences:
         return self.presentation.words.events[event_type].recap in _ALWAYS_TOLD
 
     def _of_plain(self, item: Item) -> str:
-        secrecy = self._secrecy(item.entry)
+        entry, references = item.entry, self.history.references_to(item.entry.number)
+        is_open = not (references or entry.asks_secrecy) and entry.follows_call is None
+        secrecy = TABLE if is_open else self._secrecy(entry)
         if secrecy == GM or self._by_content(item) == GM:
             return GM
-        number = item.entry.number
-        is_replaced = any(number in each.voids or number in each.revises for each in self.history.references_to(number))
-        return narrowest((secrecy, self._as_it_stood(item))) if is_replaced else secrecy
+        for each in references:
+            if entry.number in each.voids or entry.number in each.revises:
+                return narrowest((secrecy, self._as_it_stood(item)))
+        return secrecy
 
     def _as_it_stood(self, item: Item) -> str:
         """The ids in one that is out of force can have passed to others, so it is judged by their holders then."""

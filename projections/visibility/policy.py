@@ -11,7 +11,7 @@ from ledger.domain.refusals import Malformed, Refusal
 from ledger.domain.shared.calls import Answer, command_behind
 from ledger.domain.state import AnyCampaign, OpenCall
 from ledger.history.corrections.latest_test import back_to_the_test
-from ledger.history.effective import EffectiveHistory, Item
+from ledger.history.effective import EffectiveHistory, Item, as_given
 from ledger.history.stream import EventStream, entry_at
 from projections.i18n.narration import sentence, summary, summary_in_force, translator_for
 from projections.i18n.translator import Language
@@ -109,15 +109,17 @@ class VisibilityPolicy:
 
     def entry(self, entry: Entry) -> Json:
         """An entry as it is served: whole, or as a stub."""
-        audience, translator = self.audiences.of_entry(entry), self.translator
+        given = as_given(self.history.system, entry)
+        audience, translator = self.audiences.of_entry(entry, given), self.translator
         if not self.viewer.is_among(audience):
             stub = {field: getattr(entry, field) for field in _STUB_FIELDS}
             return stub | {"summary": translator.say("redacted"), "redacted": True}
+        is_named = self.history.references_to(entry.number)
         served = entry.as_json() | {
-            "summary": summary(self.presentation, translator, entry),
+            "summary": summary(self.presentation, translator, entry, given.parsed_events()),
             "hidden": audience != TABLE,
-            "voided_by": self.history.voided_by(entry.number),
-            "revised_by": self.history.revised_by(entry.number),
+            "voided_by": self.history.voided_by(entry.number) if is_named else None,
+            "revised_by": self.history.revised_by(entry.number) if is_named else None,
         }
         if served["revised_by"] and (item := self.history.item(entry)):
             now = (
