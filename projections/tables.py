@@ -19,6 +19,7 @@ from projections.visibility.audience import Audiences
 T = TypeVar("T", bound=tuple[Any, ...])
 Rows = dict[AnyProjection, list[Row]]
 
+_APPLIED_AT_ONCE = BLOCK // 4  # places, whose entries are held parsed meanwhile
 _YIELDED_AT_ONCE = 2**20  # bytes of entries
 
 
@@ -47,7 +48,7 @@ def project(
     while after < until:
         shared.clear()
         known, in_force = list[Step](), list[Step]()
-        for step, at_its_place in islice(steps, BLOCK - (after + 1) % BLOCK):
+        for step, at_its_place in islice(steps, _APPLIED_AT_ONCE - (after + 1) % _APPLIED_AT_ONCE):
             known.append(step)
             in_force += at_its_place
         after = known[-1].item.place
@@ -57,7 +58,7 @@ def project(
                     _applied(each, in_force if each.shows == "in force" else known, start)
                 )
         size += sum([len(step.item.entry.stored) for step in known])
-        if size > _YIELDED_AT_ONCE or after == until:
+        if (size > _YIELDED_AT_ONCE and (after + 1) % BLOCK == 0) or after == until:
             yield known[-1].after, rows
             rows, size = {}, 0
 

@@ -11,6 +11,7 @@ from starlette.types import Receive, Scope, Send
 from api.http.languages import language_of
 from api.http.link_keys import KEY, link_key
 from ledger.chain.canonical import as_served
+from ledger.domain.json_values import compact
 
 _VARIES = {"Vary": "Authorization, Accept-Language", "Cache-Control": "private, no-cache"}
 _OF_THE_BODY = ("content-length", "content-type")
@@ -35,7 +36,7 @@ class View(Response):
 
 def view(request: Request, content: Any, media_type: str = "application/json") -> View:
     """Renders a view. Its ETag comes from the body, so it tells this viewer nothing that the body does not."""
-    body = content.encode() if isinstance(content, str) else as_served(content)
+    body = content.encode() if isinstance(content, str) else compact(as_served(content))
     etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
     return View(body, 200, {"ETag": etag, "Content-Language": language_of(request), **_VARIES}, media_type)
 

@@ -9,7 +9,7 @@ import orjson
 
 from ledger.chain.canonical import canonical
 from ledger.chain.long_voids import LONG, fields_of
-from ledger.domain.json_values import Json
+from ledger.domain.json_values import Json, compact
 from ledger.domain.state import NO_PREVIOUS
 
 FORMAT = 1
@@ -58,7 +58,8 @@ class Entry(NamedTuple):
     def chained(cls, previous: str, body: Json) -> "Entry":
         """The entry with this body that follows the one with this hash."""
         digest = digest_of(body)
-        return cls.read(canonical({**body, "previous": previous, "digest": digest, "hash": link(previous, digest)}))
+        fields = {**body, "previous": previous, "digest": digest, "hash": link(previous, digest)}
+        return cls.read(compact(canonical(fields)))
 
     def as_json(self) -> Json:
         return dict(zip(FIELDS, self, strict=False))

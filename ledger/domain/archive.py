@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 import orjson
 
-from ledger.domain.json_values import Json
+from ledger.domain.json_values import Json, compact
 
 _CHARACTERS_ON_A_PAGE = 16
 
@@ -75,7 +75,7 @@ class CharacterArchive(NamedTuple):
             content = orjson.dumps({"branches": branches})
         else:
             content = orjson.dumps({"characters": characters})
-        unsaved[name := _name_of(content)] = content
+        unsaved[name := _name_of(content)] = compact(content)
         return name
 
     def _page(self, name: str | None) -> Json:

@@ -9,6 +9,11 @@ Json = dict[str, Any]
 _LARGEST_INTEGER = 2**53 - 1
 
 
+def compact(encoded: bytes) -> bytes:
+    """A copy to keep. What orjson returns still holds its whole buffer: at least 4 kB, and often 64."""
+    return bytes(memoryview(encoded))
+
+
 class Flaw(NamedTuple):
     kind: Literal["nul", "inexact_number", "too_deep", "too_wide"]
     path: tuple[str | int, ...] = ()

@@ -60,6 +60,9 @@ class Database(ABC):
     def tables(self) -> set[str]: ...
 
     @abstractmethod
+    def indexes(self) -> set[str]: ...
+
+    @abstractmethod
     def close(self) -> None: ...
 
     def value(self, sql: str, *parameters: Any) -> Any:

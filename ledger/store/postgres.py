@@ -92,6 +92,9 @@ class PostgresDatabase(Database):
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")}
 
+    def indexes(self) -> set[str]:
+        return {name for (name,) in self.query("SELECT indexname FROM pg_indexes WHERE schemaname = current_schema()")}
+
     def close(self) -> None:
         self._connections.close()
 

@@ -21,6 +21,7 @@ BLOCK = 512
 _CHECKPOINT, _TOTALS, _EVERY_KEY = -2, -1, "*"
 _MODULUS = 2**31 - 1
 _DELETED_AT_ONCE = 20_000
+_ITS_BLOCK = f"place / {BLOCK}"
 _OWN = "campaign = ? AND projection = ? AND version = ?"
 _CHECKSUMS = {"projection": "text", "version": "bigint", "key": "text", "block": "bigint", "checksum": "bigint"}
 _key, _place = itemgetter(0), itemgetter(1)
@@ -82,10 +83,16 @@ def create_tables(database: Database, layout: Layout) -> None:
         database.query(f"CREATE TABLE {table} ({body}) {database.dialect['keyed']}")
 
     create(layout.table, layout.row, 4)
-    if layout.can_take_back:
-        database.query(f"CREATE INDEX {layout.table}_by_place ON {layout.table} (campaign, place)")
     if layout.totals:
         create(layout.totals_table, layout.totals, len(layout.totals) - 1)
+
+
+def index_blocks(database: Database, layouts: Iterable[Layout]) -> None:
+    """For reading and taking back whole blocks. PostgreSQL would use an index of places for one key's rows, too."""
+    present = database.indexes()
+    for table in (each.table for each in layouts if each.can_take_back and f"{each.table}_by_block" not in present):
+        database.query(f"DROP INDEX IF EXISTS {table}_by_place")
+        database.query(f"CREATE INDEX {table}_by_block ON {table} (campaign, ({_ITS_BLOCK}))")
 
 
 class ReadModel:
@@ -101,12 +108,14 @@ class ReadModel:
     def rows(self, keys: Sequence[str] | None, after: int, until: int) -> tuple[Checkpoint | None, list[Row]]:
         """Those of up to a few hundred keys, or of all, in no order. The checkpoint is from the same moment."""
         first, last = (after + 1) // BLOCK, until // BLOCK
-        wanted = "" if keys is None else f"AND {self._key} IN ({_marks(keys)})"
-        sql = f"SELECT {_names(self._layout.row)} FROM {self._layout.table} WHERE campaign = ? {wanted} "
         bounds = first * BLOCK, (last + 1) * BLOCK
+        wanted: Statement = f"{_ITS_BLOCK} BETWEEN ? AND ?", (first, last)
+        if keys is not None:
+            wanted = f"{self._key} IN ({_marks(keys)}) AND place >= ? AND place < ?", (*keys, *bounds)
+        sql = f"SELECT {_names(self._layout.row)} FROM {self._layout.table} WHERE campaign = ? AND {wanted[0]}"
         earlier = None
         while True:
-            rows = self._database.query(f"{sql} AND place >= ? AND place < ?", self._campaign_id, *keys or (), *bounds)
+            rows = self._database.query(sql, self._campaign_id, *wanted[1])
             checkpoint, checksum = self._checkpoint_and_checksum([_EVERY_KEY] if keys is None else keys, first, last)
             if not checkpoint or checksum == _checksum(rows):
                 if bounds != (after + 1, until + 1):
@@ -143,7 +152,8 @@ class ReadModel:
             (f"UPDATE checkpoints SET place = ?, known_at = ?, hash = ? WHERE {_OWN}", (*end, *self._own)),
         ]
         if sign < 0:
-            statements.append((f"DELETE FROM {layout.table} WHERE campaign = ? AND place > ?", (*own, end.place)))
+            later = f"campaign = ? AND {_ITS_BLOCK} >= ? AND place > ?"
+            statements.append((f"DELETE FROM {layout.table} WHERE {later}", (*own, end.place // BLOCK, end.place)))
         elif rows:
             statements.append(self._database.inserting(layout.table, own, [*layout.row.values()], in_order))
         return Move(start, end, statements)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ledger.domain.state import STATE_VERSION
 from ledger.store.database import Database
 from ledger.store.errors import CannotOpen, Unavailable
-from ledger.store.read_models import Layout, create_tables
+from ledger.store.read_models import Layout, create_tables, index_blocks
 from ledger.store.snapshots import TOPIC
 from ledger.store.sqlite import SqliteDatabase
 
@@ -113,6 +113,7 @@ def _replace_older_versions(database: Database, read_models: Sequence[Layout]) -
         for table in ("checkpoints", "checksums"):
             database.query(f"DELETE FROM {table} WHERE projection = ? AND version <= ?", layout.name, layout.version)
         create_tables(database, layout)
+    index_blocks(database, read_models)
 
 
 def fact(database: Database, name: str) -> str | None:

@@ -153,6 +153,9 @@ class SqliteDatabase(Database):
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
+    def indexes(self) -> set[str]:
+        return {name for (name,) in self.query("SELECT name FROM sqlite_master WHERE type = 'index'")}
+
     def close(self) -> None:
         with self._writing:
             while self._idle:

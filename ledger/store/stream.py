@@ -21,6 +21,7 @@ from ledger.store.event_store import CanonicalJson, EntryMapper, EntryRecorded, 
 from ledger.store.snapshots import Snapshots, StoredPages
 
 _READ_AT_ONCE = 256
+_BYTES_AT_ONCE = 2**20
 _HEADS_CACHED = 3
 _OF_THIS_STREAM = "FROM entries WHERE originator_id = ?"
 
@@ -109,15 +110,19 @@ class StoredStream:
         return _rows(self._database, self.id, "", after, until)
 
     def entries(self, after: int, until: int) -> Iterator[Entry]:
+        count = _READ_AT_ONCE
         while after < until:
-            last = min(until, after + _READ_AT_ONCE)
+            first, last, size = after, min(until, after + count), 0
             for recorded in self._events.get(self.id, gt=after, lte=last):
                 if not isinstance(recorded, EntryRecorded) or recorded.originator_version != after + 1:
                     break
                 after += 1
+                size += len(recorded.entry.stored)
                 yield recorded.entry
             if after < last:
                 raise RecordDamaged(f"entry {after + 1} of {self.id} is missing")
+            # A long read goes on in fewer round trips, if its entries are small.
+            count = max(_READ_AT_ONCE, min(2 * count, (last - first) * _BYTES_AT_ONCE // size))
 
     def entries_numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
         # Not `IN`: where most campaigns are short, PostgreSQL would plan to read a whole one and filter it.
