@@ -23,6 +23,16 @@ Models = Mapping[AnyProjection, Sequence[ReadModel]]  # each projection's own, a
 _BATCHES_WAITING = 8  # for the database, at about 1 MB each
 
 
+class Pace(NamedTuple):
+    """How a catch-up shares its thread."""
+
+    may_go_on: Callable[[], bool]  # asked after each chunk
+    pause: Callable[[], None]  # called after each batch
+
+
+ONE_CHUNK = Pace(lambda: False, lambda: None)
+
+
 class Batch(NamedTuple):
     """The moves that bring the read models to one place."""
 
@@ -39,7 +49,7 @@ def advance(
     head: AnyCampaign,
     models: Models,
     most: int | None = None,
-    may_go_on: Callable[[], bool] = lambda: False,
+    pace: Pace = ONE_CHUNK,
 ) -> int:
     """Does a chunk of work, and more while it may, unless more places than `most` are left. Returns about how many."""
     checkpoints = {each: own.checkpoint() for each, (own, *_) in models.items()}
@@ -67,7 +77,7 @@ def advance(
         return Batch(state.number, moves)
 
     place = sampled = head.number - left
-    for place in _stored(starmap(batch_of, _projected(stream, head, places, may_go_on)), head.number):
+    for place in _stored(starmap(batch_of, _projected(stream, head, places, pace)), head.number):
         if place - sampled >= CHUNK:
             sampled = _sample(stream, head, models, sampled, place)
     return head.number - _sample(stream, head, models, sampled, place)
@@ -102,7 +112,7 @@ def _stored(batches: Iterable[Batch], last: int) -> Iterator[int]:
 
 
 def _projected(
-    stream: StoredStream, head: AnyCampaign, places: Mapping[AnyProjection, int], may_go_on: Callable[[], bool]
+    stream: StoredStream, head: AnyCampaign, places: Mapping[AnyProjection, int], pace: Pace
 ) -> Iterator[tuple[AnyCampaign, Rows]]:
     """As `project`, in whole chunks. It saves the snapshots that it passes."""
     until = min(places.values())
@@ -115,5 +125,6 @@ def _projected(
             if state.number == until:
                 stream.save_snapshots(buffered.snapshots)
             yield state, rows
-        if until == head.number or not may_go_on():
+            pace.pause()
+        if until == head.number or not pace.may_go_on():
             return

@@ -6,9 +6,10 @@ thread, where campaigns take turns, and a reader has it do the little that is le
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 
 from ledger.domain.archive import ArchiveDamaged
 from ledger.domain.state import AnyCampaign
@@ -16,7 +17,7 @@ from ledger.store.errors import Unavailable
 from ledger.store.read_models import EMPTY, ReadModel
 from ledger.store.store import Store
 from ledger.store.stream import StoredStream
-from projections.catch_up import advance
+from projections.catch_up import ONE_CHUNK, Pace, advance
 from projections.projection import AnyProjection
 from projections.samples import extend_samples
 from projections.tables import layout_of
@@ -38,8 +39,10 @@ class CatchingUp(Exception):
 class Runner:
     def __init__(self, store: Store, projections: Sequence[AnyProjection]) -> None:
         self._store, self.projections = store, projections
-        self._background, self._lock = ThreadPoolExecutor(1, "projections"), threading.Lock()
+        self._background, self._lock = ThreadPoolExecutor(1, "projections"), threading.Condition()
         self._jobs: dict[str, Future[None]] = {}
+        self._awaited: set[str] = set()  # the jobs that somebody waits for
+        self._correcting: list[str] = []  # a campaign for each correction that is being decided
         self._failed: set[str] = set()  # campaigns whose readers must not count on the background
         self._written: set[str] = set()  # the campaigns that wait for the timer
         self._timer: threading.Timer | None = None
@@ -63,8 +66,8 @@ class Runner:
                     return
                 if is_helped and left > _LEFT_TO_A_READER:
                     if not may_block:
-                        raise CatchingUp(self._start(stream.id))
-                    self._start(stream.id).result()
+                        raise CatchingUp(self._start(stream.id, is_awaited=True))
+                    self._start(stream.id, is_awaited=True).result()
 
     def after_write(self, stream: StoredStream, first: int, last: int) -> None:
         """Works ahead now and then, so that no reader finds much left to do."""
@@ -72,6 +75,17 @@ class Runner:
             self._start(stream.id)
         if self._store.database.has_views:
             self._start_soon(stream.id)
+
+    @contextmanager
+    def giving_way(self, stream: StoredStream) -> Iterator[None]:
+        """For deciding a correction. Working ahead would slow it, and make rows that it may take back."""
+        self._correcting.append(stream.id)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._correcting.remove(stream.id)
+                self._lock.notify()
 
     def rebuild(self, stream: StoredStream, only: AnyProjection | None = None) -> Iterator[tuple[int, int]]:
         """One read model, or all of them and the snapshots. Yields how far it is, and of how many entries."""
@@ -89,7 +103,7 @@ class Runner:
             if self._stopped or stream.id in self._failed:
                 self._advance(stream, head, projections)
             else:
-                wait([self._start(stream.id)], timeout=0.5)
+                wait([self._start(stream.id, is_awaited=True)], timeout=0.5)
             yield done(), head.number
         if not only:
             stream.forget()
@@ -97,6 +111,7 @@ class Runner:
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
+            self._lock.notify()
             if self._timer:
                 self._timer.cancel()
         self._background.shutdown()
@@ -117,18 +132,22 @@ class Runner:
             # A job that is under way may have read its head before the write.
             (self._start_soon if campaign_id in self._jobs else self._start)(campaign_id)
 
-    def _start(self, campaign_id: str) -> Future[None]:
+    def _start(self, campaign_id: str, *, is_awaited: bool = False) -> Future[None]:
         """The background job that catches this campaign up. It waits as an id, so a long queue holds no states."""
         with self._lock:
             if not (job := self._jobs.get(campaign_id)):
                 job = self._jobs[campaign_id] = Future()
                 self._go_on(campaign_id, True)
+            if is_awaited and not job.done():
+                self._awaited.add(campaign_id)
+            self._lock.notify()
             return job
 
     def _go_on(self, campaign_id: str, has_more: bool) -> None:
         if has_more and not self._stopped:
             self._background.submit(self._work, campaign_id)
         else:
+            self._awaited.discard(campaign_id)
             self._jobs.pop(campaign_id).set_result(None)
 
     def _work(self, campaign_id: str) -> None:
@@ -146,7 +165,9 @@ class Runner:
     def _step(self, stream: StoredStream) -> bool:
         """The background's work, until another campaign waits for its turn. Returns whether there is more."""
         try:
-            return bool(self._advance(stream, stream.head(), self.projections, may_go_on=self._is_alone))
+            self._give_way(stream.id)
+            pace = Pace(self._is_alone, partial(self._give_way, stream.id))
+            return bool(self._advance(stream, stream.head(), self.projections, pace=pace))
         except ArchiveDamaged:
             stream.start_over()
             return True
@@ -154,15 +175,21 @@ class Runner:
     def _is_alone(self) -> bool:
         return len(self._jobs) == 1 and not self._stopped
 
+    def _give_way(self, campaign_id: str) -> None:
+        """Waits for the campaign's corrections, unless that would keep a reader or another campaign waiting."""
+        with self._lock:
+            while campaign_id in self._correcting and self._is_alone() and not self._awaited:
+                self._lock.wait()
+
     def _advance(
         self,
         stream: StoredStream,
         head: AnyCampaign,
         projections: Sequence[AnyProjection],
         most: int | None = None,
-        may_go_on: Callable[[], bool] = lambda: False,
+        pace: Pace = ONE_CHUNK,
     ) -> int:
-        left = advance(stream, head, {each: self._models(stream, each) for each in projections}, most, may_go_on)
+        left = advance(stream, head, {each: self._models(stream, each) for each in projections}, most, pace)
         if not left:
             self._failed.discard(stream.id)
         return left

@@ -1,5 +1,6 @@
 """Executing commands: once, in order, all or none."""
 
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from api.application.append import append_with_retry
@@ -56,7 +57,8 @@ def _append(context: RequestContext, request: CommandRequest) -> list[Entry]:
     if not context.has_head:
         # It may be out of date by now. Then the append fails, or the refusal is checked, and it is decided again.
         context.move_to(context.stream.cached_head(context.caller.last_entry))
-    return append_with_retry(context, lambda head: _decided(context, request, head)).entries
+    with context.service.runner.giving_way(context.stream) if request.may_reach_far else nullcontext():
+        return append_with_retry(context, lambda head: _decided(context, request, head)).entries
 
 
 @use_case

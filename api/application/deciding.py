@@ -30,6 +30,10 @@ class CommandRequest:
     def fingerprint(self) -> str:
         return sha256(canonical([self.is_batch, self.commands])).hexdigest()
 
+    @property
+    def may_reach_far(self) -> bool:
+        return any(each.get("type") in ("void", "amend", "insert") for each in self.commands)
+
     def place(self, index: int) -> int | None:
         return index if self.is_batch else None
 

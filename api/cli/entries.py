@@ -23,14 +23,14 @@ def show_entries(out: Output, entries: Iterable[Json], *, header: bool) -> None:
 
 def number_column(out: Output) -> Column:
     """A fixed width keeps the columns of one page under those of the last."""
-    return Column(out.translator.term("headings", "entry"), justify="right", min_width=5, no_wrap=True)
+    return Column(out.table_words.term("headings", "entry"), justify="right", min_width=5, no_wrap=True)
 
 
 def told(out: Output, entry: Json) -> Text:
     marks = [
-        out.translator.say(f"cli.{mark}", entry=entry[mark]) for mark in ("voided_by", "revised_by") if entry.get(mark)
+        out.table_words.say(f"cli.{mark}", entry=entry[mark]) for mark in ("voided_by", "revised_by") if entry.get(mark)
     ]
-    marks += [out.translator.say("cli.secret")] if entry.get("secret") else []
+    marks += [out.table_words.say("cli.secret")] if entry.get("secret") else []
     faded = entry.get("voided_by") or entry.get("redacted")
     return cell(" ".join([entry["summary"], *(f"[{mark}]" for mark in marks)]), style="dim" if faded else "")
 

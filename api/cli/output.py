@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from rich.console import Console
@@ -31,7 +31,12 @@ class Output:
 
     @cached_property
     def translator(self) -> Translator:
-        return Translator(words(), self.language)
+        return Translator(Words(SHARED_PHRASES), self.language)
+
+    @cached_property
+    def table_words(self) -> Translator:
+        """Just a table's headings and marks. Reading all of the phrases takes longer than drawing one."""
+        return Translator(Words(SHARED_PHRASES, files="terminal"), self.language)
 
     def result(self, content: Any, *lines: str) -> None:
         """The content for a program, or the lines for a person."""
@@ -62,12 +67,7 @@ class Output:
         sys.stdout.flush()
 
     def headings(self, *names: str) -> list[str]:
-        return [self.translator.term("headings", name) for name in names]
-
-
-@cache
-def words() -> Words:
-    return Words(SHARED_PHRASES)
+        return [self.table_words.term("headings", name) for name in names]
 
 
 def cell(content: object, style: str = "") -> Text:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from io import BytesIO
 from typing import Any
 
 import orjson
@@ -21,12 +22,12 @@ def canonical(value: Any) -> bytes:
 
 def canonical_array(values: Iterable[Any]) -> orjson.Fragment:
     """An array that is already in its byte form, to stand within another value. It takes its items one at a time."""
-    encoded = bytearray()
-    for value in values:
-        encoded += b"," + canonical(value)
-    encoded[:1] = b"["
-    encoded += b"]"
-    return orjson.Fragment(bytes(encoded))
+    encoded = BytesIO()  # whose value comes out with no copy
+    encoded.write(b"[")
+    for index, value in enumerate(values):
+        encoded.write(b"," + canonical(value) if index else canonical(value))
+    encoded.write(b"]")
+    return orjson.Fragment(encoded.getvalue())
 
 
 def as_served(value: Any) -> bytes:

@@ -7,11 +7,12 @@ from ledger.domain import limits
 Json = dict[str, Any]
 
 _LARGEST_INTEGER = 2**53 - 1
+_NOT_WORTH_A_COPY = 2**20
 
 
 def compact(encoded: bytes) -> bytes:
-    """A copy to keep. What orjson returns still holds its whole buffer: at least 4 kB, and often 64."""
-    return bytes(memoryview(encoded))
+    """The same bytes, fit to keep. However few orjson returns, they hold a buffer of at least 4 kB, and often 64."""
+    return bytes(memoryview(encoded)) if len(encoded) < _NOT_WORTH_A_COPY else encoded
 
 
 class Flaw(NamedTuple):

@@ -50,7 +50,7 @@ class Phrase(NamedTuple):
 class Words:
     """All that the phrase files of some folders hold. `labels.py` describes the sections that it alone reads."""
 
-    def __init__(self, *folders: Path) -> None:
+    def __init__(self, *folders: Path, files: str = "*") -> None:
         self.events: dict[str, Phrase] = {}
         self.refusals: dict[str, Phrase] = {}
         self.phrases: dict[str, Phrase] = {}
@@ -59,7 +59,7 @@ class Words:
         self.labels: dict[str, Terms] = {}
         self.holds: dict[str, str] = {}
         self.layout: dict[str, list[str]] = {}
-        for file in (file for folder in folders for file in sorted(folder.glob("*.toml"))):
+        for file in (file for folder in folders for file in sorted(folder.glob(f"{files}.toml"))):
             for section, content in tomllib.loads(file.read_text(encoding="utf-8")).items():
                 for key, value in content.items():
                     self._add(section, key, value)
