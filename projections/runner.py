@@ -22,7 +22,7 @@ from projections.projection import AnyProjection
 from projections.samples import extend_samples
 from projections.tables import layout_of
 
-_WORK_AHEAD_EVERY = 256
+_WORK_AHEAD_EVERY = 512
 _LEFT_TO_A_READER = 512
 _VIEWS_LAG = 2  # seconds
 

@@ -10,6 +10,7 @@ from decimal import Decimal
 import psycopg
 import pytest
 
+from projections.read_models import PROJECTIONS
 from projections.views.plain_tables import COLUMNS
 from tests.support.cast import ANTONIO, LUCJA
 from tests.support.client import Client, call, problem
@@ -118,8 +119,11 @@ def test_postgresqls_views_catch_up_by_themselves_and_hold_what_the_tables_do(sh
         gm.execute("change", character="dot", counter="a.b\\c", by=1)
     head, seen = gm.execute("note", text="Last")["number"], {}
     with psycopg.connect(server.db, autocommit=True) as database:
-        deadline, behind = time.monotonic() + 60, "SELECT min(place) FROM checkpoints WHERE campaign = %s"
-        while database.execute(behind, [gm.id]).fetchone() != (head,):
+        deadline, caught_up = (
+            time.monotonic() + 60,
+            "SELECT count(*) FROM checkpoints WHERE campaign = %s AND place = %s",
+        )
+        while database.execute(caught_up, [gm.id, head]).fetchone()[0] < len(PROJECTIONS):
             assert time.monotonic() < deadline
             time.sleep(0.1)
         for name, columns in COLUMNS.items():

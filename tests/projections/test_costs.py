@@ -2,6 +2,7 @@
 
 import gc
 import sqlite3
+import tracemalloc
 from contextlib import closing
 from pathlib import Path
 from weakref import WeakSet
@@ -173,3 +174,14 @@ def test_a_finished_command_leaves_nothing_for_the_cycle_collector(service, monk
         assert not made
     finally:
         gc.enable()
+
+
+def test_an_entry_that_is_kept_takes_little_more_memory_than_its_bytes():
+    entries = Table("freeform").given(*[command("note", text="x" * 2_000)] * 50).entries
+    tracemalloc.start()
+    try:
+        kept = [Entry.chained(each.previous, each.as_json()).stored for each in entries]
+        taken, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert taken < 1.5 * sum(map(len, kept))

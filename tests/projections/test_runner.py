@@ -1,7 +1,9 @@
 """A read model that the runner keeps up equals one that is built from nothing, whatever happens in between."""
 
 import threading
+import time
 from concurrent.futures import wait
+from contextlib import ExitStack
 from itertools import groupby
 from random import Random
 
@@ -10,7 +12,7 @@ import pytest
 from api.application.rebuilding import statuses
 from api.application.service import Service
 from ledger.store.errors import CannotWrite
-from ledger.store.read_models import BLOCK, ReadModel, ReadModelDamaged
+from ledger.store.read_models import BLOCK, EMPTY, ReadModel, ReadModelDamaged
 from projections import catch_up, tables
 from projections.read_models import PROJECTIONS
 from projections.read_models.dice import FIGURES, Dice
@@ -184,3 +186,36 @@ def test_a_long_catch_up_gives_way_to_another_campaign_and_goes_on_where_it_was(
     assert [id for id, _ in groupby(order)] == [long.stream.id, short.stream.id, long.stream.id]
     assert len(order) == sum(len(each.entries) for each in tables_played)
     check(service, tables_played[0])
+
+
+@pytest.mark.parametrize("kind", ["sqlite"])
+@pytest.mark.parametrize("reason", ["the correction ends", "a reader waits", "another campaign waits"])
+def test_working_ahead_waits_for_a_correction_until(service, reason):
+    context, other = (stored(service, rolled(BLOCK + 9)) for _ in range(2))
+    runner, stream = service.runner, context.stream
+
+    def is_caught_up(within):
+        deadline, model = time.monotonic() + within, runner.read_model(stream, PROJECTIONS[-1])
+        while not (is_there := (model.checkpoint() or EMPTY).place == BLOCK + 10) and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return is_there
+
+    with ExitStack() as correction:
+        correction.enter_context(runner.giving_way(stream))
+        runner.after_write(stream, 1, BLOCK + 10)
+        assert not is_caught_up(within=0.5)
+        if reason == "the correction ends":
+            correction.close()
+        else:
+            assert faces((context if reason == "a reader waits" else other).reader()) == {"2": BLOCK + 9}
+        assert is_caught_up(within=60)
+
+
+def test_an_index_of_places_is_replaced_and_its_rows_stay(service, db):
+    context = stored(service, rolled(5))
+    assert faces(context.reader()) == {"2": 5}
+    sql(db, f"DROP INDEX {DICE}_by_block")
+    sql(db, f"CREATE INDEX {DICE}_by_place ON {DICE} (campaign, place)")
+    with Service(db) as upgraded:
+        assert {each for each in upgraded.store.database.indexes() if f"{DICE}_by" in each} == {f"{DICE}_by_block"}
+        assert len(upgraded.runner.read_model(context.stream, Dice).rows(None, 0, 6)[1]) == 5

@@ -36,8 +36,8 @@ BUGS = {
     ),
     "a snapshot from before a correction is used": (
         folding,
-        "reach",
-        lambda _, each: each.number,
+        "_nearest_snapshot",
+        lambda history, at_most: history.stream.snapshot(at_most),
         "(view|read model) is wrong",
     ),
     "read models are not checked": (read_models, "_checksum", lambda rows: 0, "is wrong"),
