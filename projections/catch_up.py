@@ -27,10 +27,10 @@ class Pace(NamedTuple):
     """How a catch-up shares its thread."""
 
     may_go_on: Callable[[], bool]  # asked after each chunk
-    pause: Callable[[], None]  # called after each batch
+    pause: Callable[[], bool]  # called after each batch. If it has waited, the head is out of date
 
 
-ONE_CHUNK = Pace(lambda: False, lambda: None)
+ONE_CHUNK = Pace(lambda: False, lambda: False)
 
 
 class Batch(NamedTuple):
@@ -125,6 +125,7 @@ def _projected(
             if state.number == until:
                 stream.save_snapshots(buffered.snapshots)
             yield state, rows
-            pace.pause()
+            if pace.pause():
+                return
         if until == head.number or not pace.may_go_on():
             return

@@ -78,7 +78,7 @@ class Runner:
 
     @contextmanager
     def giving_way(self, stream: StoredStream) -> Iterator[None]:
-        """For deciding a correction. Working ahead would slow it, and make rows that it may take back."""
+        """Pauses a campaign's background work, which would slow a correction and make rows that it takes back."""
         self._correcting.append(stream.id)
         try:
             yield
@@ -175,11 +175,13 @@ class Runner:
     def _is_alone(self) -> bool:
         return len(self._jobs) == 1 and not self._stopped
 
-    def _give_way(self, campaign_id: str) -> None:
-        """Waits for the campaign's corrections, unless that would keep a reader or another campaign waiting."""
+    def _give_way(self, campaign_id: str) -> bool:
+        """Waits for the campaign's corrections, unless a reader or another campaign waits. Returns whether it did."""
+        has_waited = False
         with self._lock:
             while campaign_id in self._correcting and self._is_alone() and not self._awaited:
-                self._lock.wait()
+                has_waited = self._lock.wait()
+        return has_waited
 
     def _advance(
         self,

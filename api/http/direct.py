@@ -6,7 +6,6 @@ from typing import Annotated, Any, get_type_hints
 from fastapi import Request, Response, params
 from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter, ValidationError
-from starlette.types import Receive, Scope, Send
 
 from api.http.bodies import Handler, JsonRoute, json_body
 
@@ -16,17 +15,6 @@ class DirectRoute(JsonRoute):
 
     It takes the `request`, its path's parameters as text, and at most one model each as its `Query` and its `Body`.
     """
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        handle = self.get_route_handler()
-
-        async def app(scope: Scope, receive: Receive, send: Send) -> None:
-            """Without the stacks that FastAPI keeps for dependencies. The app's own middleware handles errors."""
-            response = await handle(Request(scope, receive, send))
-            await response(scope, receive, send)
-
-        self.app = app
 
     def get_route_handler(self) -> Handler:
         if self.dependant.dependencies:

@@ -27,8 +27,8 @@ _UNLESS_THE_URL_SAYS = {"connect_timeout": _WAIT_FOR_A_CONNECTION, "tcp_user_tim
 class Connection(psycopg.Connection[Row]):
     @cached_property
     def own_cursor(self) -> psycopg.Cursor[Row]:
-        """Making a cursor is a third of a small query's cost. As text, each byte of an entry would come as two."""
-        return self.cursor(binary=True)
+        """A cursor that lasts, since making one is a third of a small query's cost."""
+        return self.cursor(binary=True)  # As text, each byte of an entry would come as two hex digits.
 
 
 class ConnectionLost(Unavailable):

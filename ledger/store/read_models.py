@@ -88,11 +88,16 @@ def create_tables(database: Database, layout: Layout) -> None:
 
 
 def index_blocks(database: Database, layouts: Iterable[Layout]) -> None:
-    """For reading and taking back whole blocks. PostgreSQL would use an index of places for one key's rows, too."""
-    present = database.indexes()
-    for table in (each.table for each in layouts if each.can_take_back and f"{each.table}_by_block" not in present):
-        database.query(f"DROP INDEX IF EXISTS {table}_by_place")
+    """Makes the missing indexes of blocks, for reading and taking back rows of every key.
+
+    They replace those of places, which PostgreSQL would also choose for one key's rows.
+    """
+    present, tables = database.indexes(), [each.table for each in layouts if each.can_take_back]
+    for table in (each for each in tables if f"{each}_by_block" not in present):
         database.query(f"CREATE INDEX {table}_by_block ON {table} (campaign, ({_ITS_BLOCK}))")
+    # Last, since a drop keeps other servers' readers waiting until the transaction ends.
+    for index in sorted(present & {f"{each}_by_place" for each in tables}):
+        database.query(f"DROP INDEX {index}")
 
 
 class ReadModel:

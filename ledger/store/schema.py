@@ -58,6 +58,7 @@ MIGRATIONS: list[Sequence[str]] = [
         "ALTER TABLE tokens ADD COLUMN changed_at text",
         "ALTER TABLE tokens ADD COLUMN link bigint NOT NULL DEFAULT 0",
     ),
+    (),  # `index_blocks` drops indexes that an older version needs.
 ]
 
 

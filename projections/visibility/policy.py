@@ -109,17 +109,16 @@ class VisibilityPolicy:
 
     def entry(self, entry: Entry) -> Json:
         """An entry as it is served: whole, or as a stub."""
-        given = as_given(self.history.system, entry)
+        given = None if entry.corrects else as_given(self.history.system, entry)
         audience, translator = self.audiences.of_entry(entry, given), self.translator
         if not self.viewer.is_among(audience):
             stub = {field: getattr(entry, field) for field in _STUB_FIELDS}
             return stub | {"summary": translator.say("redacted"), "redacted": True}
-        is_named = self.history.references_to(entry.number)
         served = entry.as_json() | {
-            "summary": summary(self.presentation, translator, entry, given.parsed_events()),
+            "summary": summary(self.presentation, translator, entry, given.parsed_events() if given else None),
             "hidden": audience != TABLE,
-            "voided_by": self.history.voided_by(entry.number) if is_named else None,
-            "revised_by": self.history.revised_by(entry.number) if is_named else None,
+            "voided_by": self.history.voided_by(entry.number),
+            "revised_by": self.history.revised_by(entry.number),
         }
         if served["revised_by"] and (item := self.history.item(entry)):
             now = (

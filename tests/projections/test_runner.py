@@ -206,9 +206,36 @@ def test_working_ahead_waits_for_a_correction_until(service, reason):
         assert not is_caught_up(within=0.5)
         if reason == "the correction ends":
             correction.close()
+        elif reason == "a reader waits":
+            assert faces(context.reader()) == {"2": BLOCK + 9}
         else:
-            assert faces((context if reason == "a reader waits" else other).reader()) == {"2": BLOCK + 9}
+            runner.after_write(other.stream, 1, BLOCK + 10)
         assert is_caught_up(within=60)
+
+
+@pytest.mark.parametrize("kind", ["sqlite"])
+def test_a_catch_up_that_a_correction_meets_half_way_makes_no_rows_for_the_old_head(service, monkeypatch):
+    monkeypatch.setattr(tables, "_YIELDED_AT_ONCE", 1)
+    table = rolled(3 * BLOCK)
+    context, correction, applied, apply = stored(service, table), ExitStack(), [], Dice.apply
+
+    def noting(self, item, *states):
+        if not applied:
+            correction.enter_context(service.runner.giving_way(context.stream))
+        applied.append(item.place)
+        return apply(self, item, *states)
+
+    monkeypatch.setattr(Dice, "apply", noting)
+    with correction:
+        service.runner.after_write(context.stream, 1, 3 * BLOCK)
+        deadline = time.monotonic() + 60
+        while len(applied) < BLOCK - 1 and time.monotonic() < deadline:
+            time.sleep(0.01)
+        time.sleep(0.5)
+        assert len(applied) == BLOCK - 1
+        context = stored(service, table.given(command("void", entries=[2 * BLOCK], reason="Cocked")))
+    assert faces(context.reader()) == {"2": 3 * BLOCK - 1}
+    assert 2 * BLOCK not in applied
 
 
 def test_an_index_of_places_is_replaced_and_its_rows_stay(service, db):
