@@ -22,10 +22,10 @@ def measure(bench: Bench) -> Iterator[Figure]:
             long.get("characters/antonio/history", field="health.endurance.current")
 
         yield compare(
-            "a search that finds nothing, against a full replay", 0.1, search, partial(replay, stored), rounds=3
+            "a search that finds nothing, against a full replay", 0.1, search, partial(replay, stored), rounds=7
         )
         yield compare(
-            "the history of Endurance, against a full replay", 0.1, history, partial(replay, stored), rounds=3
+            "the history of Endurance, against a full replay", 0.1, history, partial(replay, stored), rounds=7
         )
         depth = min(10_000, long.size // 2)
         awards = long.get("entries", type="caerbannog.award_progress", after=stored.last_number() - depth).json()
