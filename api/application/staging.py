@@ -10,6 +10,7 @@ from api.application.service import Service
 from ledger.chain.entry import Entry
 from ledger.chain.export import ExportReader
 from ledger.domain.refusals import Refusal
+from ledger.domain.shared.calls import CallEvent
 from ledger.domain.system import AnySystem
 from ledger.history.references import revisions_in
 from ledger.history.unit_of_work import UnitOfWork
@@ -66,8 +67,10 @@ def _read_in_full(rules: AnySystem, entry: Entry) -> None:
     """Folding passes over the events that change nothing, and revisions that are not in force. Other readers do not."""
     if entry.refers_back or not entry.is_played:
         rules.read_command(entry.command)
-    rules.read_events(entry.events)
+    events = rules.read_events(entry.events)
     for revision in revisions_in(entry):
-        rules.read_events(revision.events)
+        events += rules.read_events(revision.events)
         if revision.command is not None:
             rules.read_command(revision.command)
+    for call in (each for each in events if isinstance(each, CallEvent)):
+        rules.read_command(call.command)
