@@ -114,16 +114,13 @@ class ReadModel:
         """Those of up to a few hundred keys, or of all, in no order. The checkpoint is from the same moment."""
         first, last = (after + 1) // BLOCK, until // BLOCK
         bounds = first * BLOCK, (last + 1) * BLOCK
-        columns, table = _names(self._layout.row), self._layout.table
-        if keys is None:
-            sql = f"SELECT {columns} FROM {table} WHERE campaign = ? AND {_ITS_BLOCK} BETWEEN ? AND ?"
-            parameters: Row = self._campaign_id, first, last
-        else:
-            within = "campaign = ? AND place >= ? AND place < ?", (self._campaign_id, *bounds)
-            sql, parameters = self._database.selecting(columns, table, self._key, keys, within)
+        wanted: Statement = f"{_ITS_BLOCK} BETWEEN ? AND ?", (first, last)
+        if keys is not None:
+            wanted = f"{self._key} IN ({_marks(keys)}) AND place >= ? AND place < ?", (*keys, *bounds)
+        sql = f"SELECT {_names(self._layout.row)} FROM {self._layout.table} WHERE campaign = ? AND {wanted[0]}"
         earlier = None
         while True:
-            rows = self._database.query(sql, *parameters)
+            rows = self._database.query(sql, self._campaign_id, *wanted[1])
             checkpoint, checksum = self._checkpoint_and_checksum([_EVERY_KEY] if keys is None else keys, first, last)
             if not checkpoint or checksum == _checksum(rows):
                 if bounds != (after + 1, until + 1):
@@ -133,16 +130,11 @@ class ReadModel:
 
     def totals(self, keys: Sequence[str]) -> tuple[Checkpoint | None, list[Row]]:
         columns = list(self._layout.totals or ())
-        sql, parameters = self._database.selecting(
-            _names(columns),
-            self._layout.totals_table,
-            _names(columns[:1]),
-            keys,
-            ("campaign = ?", (self._campaign_id,)),
-        )
+        sql = f"SELECT {_names(columns)} FROM {self._layout.totals_table} "
+        sql += f"WHERE campaign = ? AND {_names(columns[:1])} IN ({_marks(keys)})"
         earlier = None
         while True:
-            rows = self._database.query(sql, *parameters)
+            rows = self._database.query(sql, self._campaign_id, *keys)
             checkpoint, checksum = self._checkpoint_and_checksum(keys, _TOTALS, _TOTALS)
             if not checkpoint or (checksum - sum(_weighed(row[:-1], row[-1]) for row in rows)) % _MODULUS == 0:
                 return checkpoint, rows
@@ -220,13 +212,11 @@ class ReadModel:
 
     def _checkpoint_and_checksum(self, keys: Sequence[str], first: int, last: int) -> tuple[Checkpoint | None, int]:
         """A checkpoint has a checksum too, so it does not outlive an emptied table of those."""
-        within = f"{_OWN} AND block BETWEEN ? AND ?", (*self._own, first, last)
-        of_keys, parameters = self._database.selecting("checksum", "checksums", "key", keys, within)
-        its_own = f"SELECT checksum FROM checksums WHERE {_OWN} AND key = '' AND block = {_CHECKPOINT}"
+        checksums = f"SELECT sum(checksum) FROM checksums WHERE {_OWN} AND key IN"
         found = self._database.query(
-            f"SELECT place, known_at, hash, ({its_own}), (SELECT sum(checksum) FROM ({of_keys}) AS sums) "
-            f"FROM checkpoints WHERE {_OWN}",
-            *(*self._own, *parameters, *self._own),
+            f"SELECT place, known_at, hash, ({checksums} ('') AND block = {_CHECKPOINT}), "
+            f"({checksums} ({_marks(keys) or 'NULL'}) AND block BETWEEN ? AND ?) FROM checkpoints WHERE {_OWN}",
+            *(*self._own, *self._own, *keys, first, last, *self._own),
         )
         if not found or found[0][3] != _checksum([found[0][:3]]):
             return None, 0
@@ -250,3 +240,7 @@ def _weighed(total: Row, amount: int) -> int:
 
 def _names(columns: Iterable[str]) -> str:
     return ", ".join(f'"{name}"' for name in columns)
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ",".join("?" * len(values))

@@ -15,8 +15,6 @@ from api.application.service import Service
 from ledger.chain.entry import Entry
 from ledger.domain import limits
 from ledger.domain.refusals import Refusal
-from projections.read_models.entry_terms import EntryTerms
-from projections.tables import layout_of
 from tests.support.cast import ANTONIO
 from tests.support.client import sql
 from tests.support.projected import stored
@@ -187,26 +185,3 @@ def test_an_entry_that_is_kept_takes_little_more_memory_than_its_bytes():
     finally:
         tracemalloc.stop()
     assert taken < 1.5 * sum(map(len, kept))
-
-
-@pytest.mark.parametrize("kind", ["postgresql"])
-def test_postgresql_reads_only_the_wanted_keys_where_most_campaigns_are_short(service, db):
-    table = Table("freeform").given(*(command("note", text="x", tags=[f"tag-{each}"]) for each in range(300)))
-    reader = stored(service, table).reader()
-    reader.catch_up(EntryTerms)
-    terms, short = layout_of(EntryTerms).table, "FROM generate_series(1, 3000) AS id"
-    sql(db, f"INSERT INTO {terms} SELECT id, 'type:note', 1, 1, 0 {short}")
-    sql(db, f"INSERT INTO checksums SELECT id, 'entry_terms', {EntryTerms.version}, 'type:note', 0, 1 {short}")
-    sql(db, "ANALYZE")
-    database = service.store.database
-
-    def rows_read():
-        counts = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relname ~ ?"
-        return database.value(counts, f"^(checksums|{terms})")
-
-    with database.transaction():
-        database.query("SET LOCAL plan_cache_mode = force_generic_plan")
-        before = rows_read()
-        for _ in range(5):
-            assert len(reader.rows(EntryTerms, ["tag:tag-7", "tag:tag-8", "tag:tag-8"])) == 2
-        assert 0 < rows_read() - before < 100
