@@ -121,14 +121,15 @@ def test_an_amend_with_a_part_that_folding_never_reads_is_still_checked(service,
     assert refused.value.facts == {"line": 4, "entry": 3, "fault": "events"}
 
 
-def test_an_export_whose_call_is_for_no_readable_command_is_refused(service):
+def test_an_export_whose_answer_is_to_no_readable_command_is_refused(service):
     table = Table("freeform").given(command("freeform.create_character", id="mira", name="Mira"))
     table.given(command("call", character="mira", command=command("roll", character="mira", expression="d6")))
+    table.given(command("answer", call=3))
     bodies = [orjson.loads(entry.stored) for entry in table.entries]
     bodies[-1]["events"][0]["command"]["character"] = 7
     with pytest.raises(Malformed) as refused:
         import_campaign(service, ADMIN, io.BytesIO(chained(table.state.id, bodies)))
-    assert refused.value.facts == {"line": 4, "entry": 3, "fault": "events"}
+    assert refused.value.facts == {"line": 5, "entry": 4, "fault": "events"}
 
 
 def chained(campaign_id, bodies):
