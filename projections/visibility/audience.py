@@ -111,8 +111,7 @@ class Audiences:
         if self._last_item[0] is not item:
             entry = item.entry
             if item.events is entry.events and not self.history.references_to(entry.number):
-                is_open = not entry.asks_secrecy and entry.follows_call is None
-                audience = self._by_content(item) if is_open else self._of_plain(item)
+                audience = self._of_plain(item)
             else:
                 # What an insert puts in the past is judged by itself, whatever later entries it revises.
                 first = self.of_entry(entry) if entry.is_played else self._by_content(as_inserted(item.system, entry))
