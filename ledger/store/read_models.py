@@ -212,11 +212,14 @@ class ReadModel:
 
     def _checkpoint_and_checksum(self, keys: Sequence[str], first: int, last: int) -> tuple[Checkpoint | None, int]:
         """A checkpoint has a checksum too, so it does not outlive an emptied table of those."""
-        checksums = f"SELECT sum(checksum) FROM checksums WHERE {_OWN} AND key IN"
+        checksums = f"SELECT sum(checksum) FROM checksums WHERE {_OWN} AND key ="
+        # Not `IN`: where most campaigns are short, PostgreSQL would plan to read a whole one's and filter them.
+        of_each, distinct = f"{checksums} column1 AND block BETWEEN ? AND ?", set(keys)
         found = self._database.query(
-            f"SELECT place, known_at, hash, ({checksums} ('') AND block = {_CHECKPOINT}), "
-            f"({checksums} ({_marks(keys) or 'NULL'}) AND block BETWEEN ? AND ?) FROM checkpoints WHERE {_OWN}",
-            *(*self._own, *self._own, *keys, first, last, *self._own),
+            f"SELECT place, known_at, hash, ({checksums} '' AND block = {_CHECKPOINT}), "
+            f"(SELECT sum(({of_each})) FROM (VALUES {','.join(['(?)'] * len(distinct)) or '(NULL)'}) AS wanted) "
+            f"FROM checkpoints WHERE {_OWN}",
+            *(*self._own, *self._own, first, last, *distinct, *self._own),
         )
         if not found or found[0][3] != _checksum([found[0][:3]]):
             return None, 0
