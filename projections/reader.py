@@ -88,7 +88,7 @@ class Reader:
     ) -> dict[str, list[Placed[R]]]:
         """Each key's rows: the coarsest samples that will do, then finer ones, and the rest as they are."""
         found, starts = {key: list[Placed[R]]() for key in keys}, dict.fromkeys(keys, 0)
-        for span in reversed(projection.spans):
+        for span in (each for each in reversed(projection.spans) if each <= sampling.widest_span):
             for start, together in _grouped(starts).items():
                 end, rows = self._samples(projection, span, together, start, sampling.until)
                 by_key = {key: list[Placed[R]]() for key in together}

@@ -1,6 +1,6 @@
 """Samples: coarser copies of a read model, so that a long stretch of it can be read in few rows.
 
-A projection names spans, such as 2,048 places, and says which of a span's rows stand for it. Each span has a table
+A projection names spans, such as 1,024 places, and says which of a span's rows stand for it. Each span has a table
 with the projection's own columns, which is made from the next finer one and holds only whole spans.
 """
 
@@ -21,9 +21,10 @@ class Sampling(NamedTuple):
 
     until: int
     fewest_rows: int
+    widest_span: int  # a wider one would give too few, and is not worth reading
 
 
-EXACT = Sampling(0, 0)
+EXACT = Sampling(0, 0, 0)
 
 
 def end_of_last_span(span: int, place: int) -> int:

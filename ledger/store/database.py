@@ -53,6 +53,10 @@ class Database(ABC):
         """
 
     @abstractmethod
+    def selecting(self, columns: str, table: str, key: str, values: Sequence[str], condition: Statement) -> Statement:
+        """The query for the rows that meet a condition, and whose `key` has any of these values."""
+
+    @abstractmethod
     def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
         """Inserts a row, given as its columns' expressions, and runs another statement, as one durable transaction."""
 

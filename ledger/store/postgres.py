@@ -83,6 +83,12 @@ class PostgresDatabase(Database):
         sql = f"INSERT INTO {table} SELECT {', '.join(columns)} FROM jsonb_array_elements(?::jsonb){ending}"
         return sql, (*shared, orjson.dumps(rows).decode())
 
+    def selecting(self, columns: str, table: str, key: str, values: Sequence[str], condition: Statement) -> Statement:
+        """One look-up for each value. Where most campaigns are short, `IN` would read a whole one and filter it."""
+        one = f"SELECT {columns} FROM {table} WHERE {key} = wanted AND {condition[0]} OFFSET 0"
+        sql = f"SELECT found.* FROM jsonb_array_elements_text(?::jsonb) AS wanted, LATERAL ({one}) AS found"
+        return sql, (orjson.dumps([*dict.fromkeys(values)]).decode(), *condition[1])
+
     def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
         """One statement is its own transaction, and takes one round trip in place of five."""
         also, parameters = (f"WITH along AS ({along[0]}) ", along[1]) if along else ("", ())

@@ -45,7 +45,7 @@ class Connections:
             connection_class=Connection,
             # Behind a pooler the next transaction may get another session, which knows no prepared statement.
             kwargs={**settings, "autocommit": True, "prepare_threshold": 2 if is_direct else None},
-            configure=_keep_alive if is_direct else None,
+            configure=_configure if is_direct else None,
             min_size=2,
             max_size=10,
             reconnect_timeout=_WAIT_FOR_A_CONNECTION,  # its back-off would outlast an outage
@@ -140,9 +140,12 @@ def _is_direct(settings: dict[str, Any]) -> bool:
     return is_direct
 
 
-def _keep_alive(connection: Connection) -> None:
-    """By default, a server that vanished in mid-write would keep its campaign locked for two hours."""
+def _configure(connection: Connection) -> None:
+    # By default, a server that vanished in mid-write would keep its campaign locked for two hours.
     connection.execute("SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3")
+    # A statement that is prepared while its table is small would go on scanning all of it after an import.
+    # Where a scan is the only way, its cost then looks high enough to be worth compiling, which it never is.
+    connection.execute("SET enable_seqscan = off; SET jit = off")
 
 
 def _first_line(error: Exception) -> str:

@@ -22,6 +22,8 @@ _CHECKPOINT, _TOTALS, _EVERY_KEY = -2, -1, "*"
 _MODULUS = 2**31 - 1
 _DELETED_AT_ONCE = 20_000
 _ITS_BLOCK = f"place / {BLOCK}"
+# True of every row. The index of blocks has it as its condition, so that only a query that states it can take that.
+_BY_BLOCK = "part >= 0"
 _OWN = "campaign = ? AND projection = ? AND version = ?"
 _CHECKSUMS = {"projection": "text", "version": "bigint", "key": "text", "block": "bigint", "checksum": "bigint"}
 _key, _place = itemgetter(0), itemgetter(1)
@@ -88,15 +90,12 @@ def create_tables(database: Database, layout: Layout) -> None:
 
 
 def index_blocks(database: Database, layouts: Iterable[Layout]) -> None:
-    """Makes the missing indexes of blocks, for reading and taking back rows of every key.
-
-    They replace those of places, which PostgreSQL would also choose for one key's rows.
-    """
+    """Makes the missing indexes for reading and taking back rows of every key, and drops those of older versions."""
     present, tables = database.indexes(), [each.table for each in layouts if each.can_take_back]
-    for table in (each for each in tables if f"{each}_by_block" not in present):
-        database.query(f"CREATE INDEX {table}_by_block ON {table} (campaign, ({_ITS_BLOCK}))")
+    for table in (each for each in tables if f"{each}_blocks" not in present):
+        database.query(f"CREATE INDEX {table}_blocks ON {table} (campaign, ({_ITS_BLOCK})) WHERE {_BY_BLOCK}")
     # Last, since a drop keeps other servers' readers waiting until the transaction ends.
-    for index in sorted(present & {f"{each}_by_place" for each in tables}):
+    for index in sorted(present & {f"{each}_by_{older}" for each in tables for older in ("place", "block")}):
         database.query(f"DROP INDEX {index}")
 
 
@@ -114,13 +113,16 @@ class ReadModel:
         """Those of up to a few hundred keys, or of all, in no order. The checkpoint is from the same moment."""
         first, last = (after + 1) // BLOCK, until // BLOCK
         bounds = first * BLOCK, (last + 1) * BLOCK
-        wanted: Statement = f"{_ITS_BLOCK} BETWEEN ? AND ?", (first, last)
-        if keys is not None:
-            wanted = f"{self._key} IN ({_marks(keys)}) AND place >= ? AND place < ?", (*keys, *bounds)
-        sql = f"SELECT {_names(self._layout.row)} FROM {self._layout.table} WHERE campaign = ? AND {wanted[0]}"
+        columns, table = _names(self._layout.row), self._layout.table
+        if keys is None:
+            sql = f"SELECT {columns} FROM {table} WHERE campaign = ? AND {_ITS_BLOCK} BETWEEN ? AND ? AND {_BY_BLOCK}"
+            parameters: Row = self._campaign_id, first, last
+        else:
+            within = "campaign = ? AND place >= ? AND place < ?", (self._campaign_id, *bounds)
+            sql, parameters = self._database.selecting(columns, table, self._key, keys, within)
         earlier = None
         while True:
-            rows = self._database.query(sql, self._campaign_id, *wanted[1])
+            rows = self._database.query(sql, *parameters)
             checkpoint, checksum = self._checkpoint_and_checksum([_EVERY_KEY] if keys is None else keys, first, last)
             if not checkpoint or checksum == _checksum(rows):
                 if bounds != (after + 1, until + 1):
@@ -130,11 +132,16 @@ class ReadModel:
 
     def totals(self, keys: Sequence[str]) -> tuple[Checkpoint | None, list[Row]]:
         columns = list(self._layout.totals or ())
-        sql = f"SELECT {_names(columns)} FROM {self._layout.totals_table} "
-        sql += f"WHERE campaign = ? AND {_names(columns[:1])} IN ({_marks(keys)})"
+        sql, parameters = self._database.selecting(
+            _names(columns),
+            self._layout.totals_table,
+            _names(columns[:1]),
+            keys,
+            ("campaign = ?", (self._campaign_id,)),
+        )
         earlier = None
         while True:
-            rows = self._database.query(sql, self._campaign_id, *keys)
+            rows = self._database.query(sql, *parameters)
             checkpoint, checksum = self._checkpoint_and_checksum(keys, _TOTALS, _TOTALS)
             if not checkpoint or (checksum - sum(_weighed(row[:-1], row[-1]) for row in rows)) % _MODULUS == 0:
                 return checkpoint, rows
@@ -157,7 +164,7 @@ class ReadModel:
             (f"UPDATE checkpoints SET place = ?, known_at = ?, hash = ? WHERE {_OWN}", (*end, *self._own)),
         ]
         if sign < 0:
-            later = f"campaign = ? AND {_ITS_BLOCK} >= ? AND place > ?"
+            later = f"campaign = ? AND {_ITS_BLOCK} >= ? AND place > ? AND {_BY_BLOCK}"
             statements.append((f"DELETE FROM {layout.table} WHERE {later}", (*own, end.place // BLOCK, end.place)))
         elif rows:
             statements.append(self._database.inserting(layout.table, own, [*layout.row.values()], in_order))
@@ -212,14 +219,13 @@ class ReadModel:
 
     def _checkpoint_and_checksum(self, keys: Sequence[str], first: int, last: int) -> tuple[Checkpoint | None, int]:
         """A checkpoint has a checksum too, so it does not outlive an emptied table of those."""
-        checksums = f"SELECT sum(checksum) FROM checksums WHERE {_OWN} AND key ="
-        # Not `IN`: where most campaigns are short, PostgreSQL would plan to read a whole one's and filter them.
-        of_each, distinct = f"{checksums} column1 AND block BETWEEN ? AND ?", set(keys)
+        within = f"{_OWN} AND block BETWEEN ? AND ?", (*self._own, first, last)
+        of_keys, parameters = self._database.selecting("checksum", "checksums", "key", keys, within)
+        its_own = f"SELECT checksum FROM checksums WHERE {_OWN} AND key = '' AND block = {_CHECKPOINT}"
         found = self._database.query(
-            f"SELECT place, known_at, hash, ({checksums} '' AND block = {_CHECKPOINT}), "
-            f"(SELECT sum(({of_each})) FROM (VALUES {','.join(['(?)'] * len(distinct)) or '(NULL)'}) AS wanted) "
+            f"SELECT place, known_at, hash, ({its_own}), (SELECT sum(checksum) FROM ({of_keys}) AS sums) "
             f"FROM checkpoints WHERE {_OWN}",
-            *(*self._own, *self._own, first, last, *distinct, *self._own),
+            *(*self._own, *parameters, *self._own),
         )
         if not found or found[0][3] != _checksum([found[0][:3]]):
             return None, 0
@@ -243,7 +249,3 @@ def _weighed(total: Row, amount: int) -> int:
 
 def _names(columns: Iterable[str]) -> str:
     return ", ".join(f'"{name}"' for name in columns)
-
-
-def _marks(values: Sequence[object]) -> str:
-    return ",".join("?" * len(values))

@@ -59,6 +59,10 @@ MIGRATIONS: list[Sequence[str]] = [
         "ALTER TABLE tokens ADD COLUMN link bigint NOT NULL DEFAULT 0",
     ),
     (),  # `index_blocks` drops indexes that an older version needs.
+    (
+        *(f"DROP TABLE IF EXISTS series_by_{span}_v2" for span in (2048, 32768)),
+        *(f"DELETE FROM {table} WHERE projection LIKE 'series_by_%'" for table in ("checkpoints", "checksums")),
+    ),
 ]
 
 

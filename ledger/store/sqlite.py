@@ -144,6 +144,10 @@ class SqliteDatabase(Database):
         sql = f"INSERT INTO {table} SELECT {', '.join(columns)} FROM ({each}){ending}"
         return sql, (*shared, orjson.dumps(rows).decode())
 
+    def selecting(self, columns: str, table: str, key: str, values: Sequence[str], condition: Statement) -> Statement:
+        sql = f"SELECT {columns} FROM {table} WHERE {key} IN ({','.join('?' * len(values))}) AND {condition[0]}"
+        return sql, (*values, *condition[1])
+
     def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
         with self.transaction(lock):
             self.query(f"INSERT INTO {table} VALUES ({row[0]})", *row[1])  # A SELECT would take a temporary table.

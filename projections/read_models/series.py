@@ -49,7 +49,7 @@ def _height_of_json(text: str | None) -> float:
 
 class Series(Projection[Value]):
     name, version, shows, row = "series", 2, "in force", Value
-    spans = 2_048, 32_768
+    spans = 1_024, 4_096, 16_384
     _party: Json | None = None  # as the last item that changed it left it
 
     def apply(self, item: Item, before: AnyCampaign, after: AnyCampaign) -> Sequence[Value]:

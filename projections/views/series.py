@@ -56,8 +56,8 @@ def courses(
 ) -> list[Course]:
     """Each field's course, read together. One is drawn from samples if those give it at least the `fewest` steps."""
     # Of the time before a period only the last value counts, and any sample has that.
-    sampling = Sampling(period.last, fewest) if period.is_from_the_start else Sampling(period.after, 1)
-    rows = _rows(reader, fields, period.last, sampling)
+    until, needed = (period.last, fewest) if period.is_from_the_start else (period.after, 1)
+    rows = _rows(reader, fields, period.last, Sampling(until, needed, FEWEST_POINTS * until // needed))
     steps = {each: _steps(policy, *each, rows[each]) for each in fields}
     # A row that is masked, or that repeats a value, is no step. So enough samples can still give too few.
     if period.is_from_the_start and (few := [each for each in fields if len(steps[each]) < fewest <= len(rows[each])]):

@@ -238,11 +238,12 @@ def test_a_catch_up_that_a_correction_meets_half_way_makes_no_rows_for_the_old_h
     assert 2 * BLOCK not in applied
 
 
-def test_an_index_of_places_is_replaced_and_its_rows_stay(service, db):
+@pytest.mark.parametrize("older", ["place", "block"])
+def test_an_older_index_is_replaced_and_its_rows_stay(service, db, older):
     context = stored(service, rolled(5))
     assert faces(context.reader()) == {"2": 5}
-    sql(db, f"DROP INDEX {DICE}_by_block")
-    sql(db, f"CREATE INDEX {DICE}_by_place ON {DICE} (campaign, place)")
+    sql(db, f"DROP INDEX {DICE}_blocks")
+    sql(db, f"CREATE INDEX {DICE}_by_{older} ON {DICE} (campaign, place)")
     with Service(db) as upgraded:
-        assert {each for each in upgraded.store.database.indexes() if f"{DICE}_by" in each} == {f"{DICE}_by_block"}
+        assert {each for each in upgraded.store.database.indexes() if f"{DICE}_b" in each} == {f"{DICE}_blocks"}
         assert len(upgraded.runner.read_model(context.stream, Dice).rows(None, 0, 6)[1]) == 5

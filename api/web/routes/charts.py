@@ -20,7 +20,7 @@ from projections.views.series import Course
 router = page_router()
 
 _POINTS = 128  # about one for each width of a line. Thinning keeps the lowest and the highest
-_FEWEST_POINTS = 64  # of a line that is drawn from samples, which a long campaign needs in order to be quick
+_FEWEST_POINTS = 48  # of a line that is drawn from samples, which a long campaign needs in order to be quick
 _MOST_LINES = 6
 _MEMBERS_ON_A_PAGE = 6
 # A chart's title, which is a field's label, and the paths of the sheet that it draws.
