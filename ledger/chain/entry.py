@@ -17,7 +17,7 @@ HASHED_FIELDS = ("format", "number", "recorded_at", "session", "actor", "secret"
 CHAIN_FIELDS = ("previous", "digest", "hash")
 FIELDS = HASHED_FIELDS + CHAIN_FIELDS
 NAMING_EVENTS = ("entry_voided", "entry_restored", "entry_revised")  # each names an earlier `entry`
-CORRECTION_EVENTS = ("entry_inserted", *NAMING_EVENTS)
+CORRECTION_EVENTS = frozenset(("entry_inserted", *NAMING_EVENTS))
 DISCLOSURE_EVENTS = ("entry_revealed", "entry_concealed")
 _ABOUT_OTHER_ENTRIES = frozenset(("void", "amend", "insert", "reveal", "conceal"))
 _values_of = itemgetter(*FIELDS)
@@ -52,7 +52,8 @@ class Entry(NamedTuple):
 
     @classmethod
     def read(cls, stored: bytes) -> "Entry":
-        return cls._make((*_values_of(orjson.loads(stored) if len(stored) < LONG else fields_of(stored)), stored))
+        fields = orjson.loads(stored) if len(stored) < LONG else fields_of(stored)
+        return tuple.__new__(cls, _values_of(fields) + (stored,))  # noqa: RUF005  (a replay does this for every entry)
 
     @classmethod
     def chained(cls, previous: str, body: Json) -> "Entry":

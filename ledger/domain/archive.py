@@ -25,13 +25,16 @@ class Pages(Protocol):
 
 
 class CharacterArchive(NamedTuple):
-    """A page holds either `characters`, or `branches` by the next hex digit of an id's hash."""
+    """A page holds either `characters`, or `branches` by the next hex digit of an id's hash.
+
+    Each character is a JSON text, so that opening a page parses none of them.
+    """
 
     saved: Pages
     unsaved: dict[str, bytes]  # folding writes nothing: these are stored, and then cleared, with a snapshot
     root: str | None = None
 
-    def get(self, character_id: str) -> Json | None:
+    def get(self, character_id: str) -> str | None:
         if self.root is None:
             return None
         page = self._page(self.root)
@@ -39,34 +42,34 @@ class CharacterArchive(NamedTuple):
             if "branches" not in page:
                 break
             page = self._page(page["branches"].get(digit))
-        found: Json | None = page["characters"].get(character_id)
+        found: str | None = page["characters"].get(character_id)
         return found
 
-    def with_characters(self, characters: Mapping[str, Json]) -> "CharacterArchive":
+    def with_characters(self, characters: Mapping[str, str]) -> "CharacterArchive":
         unsaved = self.unsaved.copy()
         return CharacterArchive(self.saved, unsaved, self._write(self.root, characters, 0, unsaved))
 
-    def everyone(self) -> Iterator[Json]:
+    def everyone(self) -> Iterator[tuple[str, str]]:
         return self._beneath(self.root, self, None)
 
-    def not_shared_with(self, other: "CharacterArchive") -> Iterator[Json]:
+    def not_shared_with(self, other: "CharacterArchive") -> Iterator[tuple[str, str]]:
         """At least those who are not the same in the other archive. Equal pages are not opened."""
         return self._beneath(self.root, other, other.root)
 
-    def _beneath(self, name: str | None, other: "CharacterArchive", except_in: str | None) -> Iterator[Json]:
+    def _beneath(self, name: str | None, other: "CharacterArchive", except_in: str | None) -> Iterator[tuple[str, str]]:
         if name == except_in:
             return
         page, others = self._page(name), other._page(except_in).get("branches", {})
-        yield from page.get("characters", {}).values()
+        yield from page.get("characters", {}).items()
         for digit, branch in page.get("branches", {}).items():
             yield from self._beneath(branch, other, others.get(digit))
 
-    def _write(self, name: str | None, characters: Mapping[str, Json], depth: int, unsaved: dict[str, bytes]) -> str:
+    def _write(self, name: str | None, characters: Mapping[str, str], depth: int, unsaved: dict[str, bytes]) -> str:
         page = self._page(name)
         unsaved.pop(name or "", None)
         characters = {**page.get("characters", {}), **characters}
         if "branches" in page or len(characters) > _CHARACTERS_ON_A_PAGE:
-            groups: dict[str, dict[str, Json]] = {}
+            groups: dict[str, dict[str, str]] = {}
             for character_id, character in characters.items():
                 groups.setdefault(_digits(character_id)[depth], {})[character_id] = character
             branches = dict(page.get("branches", {}))

@@ -1,5 +1,6 @@
 """What a character is in every system."""
 
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 import orjson
@@ -32,13 +33,19 @@ class Pool(Model):
     def missing(self) -> int:
         return self.max - self.current
 
-    def moved(self, by: int) -> Self:
+    def moved(self, by: int) -> "Pool":
         must_fit(0 <= self.current + by <= self.max)
-        return self.but(current=self.current + by)
+        return _pool(self.current + by, self.max)
 
     def resized(self, by: int) -> Self:
         must_fit(self.max + by >= 0)
         return self.but(current=min(self.current, self.max + by), max=self.max + by)
+
+
+@lru_cache(maxsize=256)
+def _pool(current: int, maximum: int) -> Pool:
+    """Play goes through the same few again and again, and one that is shared need not be built."""
+    return Pool(current=current, max=maximum)
 
 
 class BaseCharacter(Model):

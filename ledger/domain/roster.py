@@ -24,7 +24,7 @@ class Roster(NamedTuple, Generic[C]):
         if character := self.loaded.get(character_id):
             return character
         archived = self.archive.get(character_id)
-        return self.character_type.model_validate(archived) if archived else None
+        return self.character_type.model_validate_json(archived) if archived else None
 
     def in_play(self) -> list[C]:
         return sorted((each for each in self.loaded.values() if each.in_play), key=lambda each: each.ordinal)
@@ -34,26 +34,25 @@ class Roster(NamedTuple, Generic[C]):
 
     def one_by_one(self) -> Iterator[C]:
         """Everyone, in order of creation. The archived wait as text, which takes less memory than their models."""
-        archived = (each for each in self.archive.everyone() if each["id"] not in self.loaded)
-        waiting: list[tuple[int, C | str]] = [
-            (each.get("ordinal", 0), orjson.dumps(each).decode()) for each in archived
-        ]
+        archived = (text for id, text in self.archive.everyone() if id not in self.loaded)
+        waiting: list[tuple[int, C | str]] = [(orjson.loads(each).get("ordinal", 0), each) for each in archived]
         waiting += ((each.ordinal, each) for each in self.loaded.values())
         for _, each in sorted(waiting, key=itemgetter(0)):
-            yield self.character_type.model_validate(orjson.loads(each)) if isinstance(each, str) else each
+            yield self.character_type.model_validate_json(each) if isinstance(each, str) else each
 
     def with_character(self, character: C) -> "Roster[C]":
         return Roster(self.character_type, self.archive, {**self.loaded, character.id: character}, self.created)
 
     def with_new(self, character: C) -> "Roster[C]":
-        return self.with_character(character.but(ordinal=self.created))._replace(created=self.created + 1)
+        loaded = {**self.loaded, character.id: character.but(ordinal=self.created)}
+        return Roster(self.character_type, self.archive, loaded, self.created + 1)
 
     def tidied(self) -> "Roster[C]":
         """With those who have left play moved to the archive, once there are enough of them."""
         leaving = [each for each in self.loaded.values() if not each.in_play]
         if len(leaving) < _WORTH_ARCHIVING:
             return self
-        archived = {each.id: each.model_dump(mode="json", exclude_defaults=True) for each in leaving}
+        archived = {each.id: each.model_dump_json(exclude_defaults=True) for each in leaving}
         loaded = {each.id: each for each in self.in_play()}
         return self._replace(archive=self.archive.with_characters(archived), loaded=loaded)
 
@@ -64,7 +63,6 @@ class Roster(NamedTuple, Generic[C]):
         was, now = earlier.loaded, self.loaded
         candidates = {id for id, each in now.items() if was.get(id) is not each} | (was.keys() - now.keys())
         if self.archive.root != earlier.archive.root:
-            old = {each["id"]: each for each in earlier.archive.not_shared_with(self.archive)}
-            new = {each["id"]: each for each in self.archive.not_shared_with(earlier.archive)}
-            candidates.update(id for id in old | new if old.get(id) != new.get(id))
+            old, new = earlier.archive.not_shared_with(self.archive), self.archive.not_shared_with(earlier.archive)
+            candidates.update(id for id, _ in set(old) ^ set(new))
         return {id: (earlier.find(id), self.find(id)) for id in candidates}

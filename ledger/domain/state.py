@@ -14,7 +14,7 @@ S = TypeVar("S", bound=Input)
 
 NO_PREVIOUS = "0" * 64
 # Snapshots carry this. Raise it when a state gains, loses or changes a field, or an evolver gives another result.
-STATE_VERSION = 3
+STATE_VERSION = 4
 
 
 class Recorded(Protocol):
@@ -111,10 +111,10 @@ class Campaign(NamedTuple, Generic[C, W, S]):
 
     def with_new_character(self, character: C) -> "Campaign[C, W, S]":
         must_fit(self.roster.find(character.id) is None)
-        return self._replace(roster=self.roster.with_new(character))
+        return Campaign(self.roster.with_new(character), *self[1:])
 
     def with_world(self, **changes: Any) -> "Campaign[C, W, S]":
-        return self._replace(world=self.world.but(**changes))
+        return Campaign(self.roster, self.world.but(**changes), *self[2:])
 
     def with_clock(self, clock: int) -> "Campaign[C, W, S]":
         return self._replace(clock=clock)

@@ -4,7 +4,7 @@ The stored stream only grows, so after a correction it differs from what is true
 an amend, an insert and a reroll mean for the entries before them. All that lies above it reads items.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import chain
@@ -190,6 +190,10 @@ class EffectiveHistory:
             return [event for item in self.items_at(entry) for event in item.events]
         return entry.events
 
+    def places_with_inserts(self, after: int) -> set[int]:
+        """Those at which a later entry than this one inserts a command, in force or not."""
+        return {each.inserts_after for each in self.references(after) if each.inserts_after}
+
     def inserted_after(self, number: int) -> list[Entry]:
         """The inserts at this place, in force or not."""
         inserts = (each for each in self.references_to(number) if each.inserts_after == number)
@@ -225,11 +229,10 @@ class EffectiveHistory:
 
     def references_to(self, number: int) -> Sequence[Reference]:
         """All that name it, in force or not."""
-        found = self.stream.references_to(number, self.known_at)
-        supposed = self._supposed
-        return (
-            [*found, supposed] if supposed and (supposed.names(number) or supposed.inserts_after == number) else found
-        )
+        found, supposed = self.stream.references_to(number, self.known_at), self._supposed
+        if supposed and (supposed.inserts_after == number or supposed.names(number)):
+            return [*found, supposed]
+        return found
 
     def voiders(self, number: int) -> list[int]:
         """All that ever voided it, in force or not."""
@@ -304,9 +307,10 @@ class EffectiveHistory:
         in_force = (each for each in amends if entry.number <= (self.voided_by(each.number) or entry.number))
         return [entry_at(self.stream, number) for number in (call, *(each.number for each in in_force))]
 
-    def _in_force_naming(self, number: int) -> Iterator[Reference]:
+    def _in_force_naming(self, number: int) -> Iterable[Reference]:
         """The latest first."""
-        return (each for each in reversed(self.references_to(number)) if self.in_force(each.number))
+        naming = self.references_to(number)
+        return naming and (each for each in reversed(naming) if self.in_force(each.number))
 
     def _revision(self, reviser: int, number: int) -> Revision:
         if reviser not in self._revisions:

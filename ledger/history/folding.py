@@ -32,12 +32,11 @@ def state_at(stream: EventStream, number: int, known_at: int | None = None) -> A
     state = _nearest_snapshot(history, number)
     plan = SnapshotPlan(history, state.number, number)
     for entry in history.entries(state.number, number):
-        is_as_written = not (plan.correction_over(entry.number) or entry.corrects)
-        changes = system.read_changes(entry.events if is_as_written else history.events_at(entry))
-        is_due = plan.is_due(entry)
-        # Most entries only move the position on, which no evolver reads, and the next one does that too.
-        if changes or is_due or entry.number == number or entry.type in SESSION_BOUNDS:
-            state = placed_after(entry, system.fold(state, changes))
+        if changes := system.read_changes(history.events_at(entry)):
+            state = system.fold(state, changes)
+        # Of the position an evolver reads only the game session, so most entries need not move it on.
+        if (is_due := plan.is_due(entry)) or entry.number == number or entry.type in SESSION_BOUNDS:
+            state = placed_after(entry, state)
             if is_due:
                 stream.save_snapshots(plan.snapshots_of(state))
     return state

@@ -1,7 +1,8 @@
 """The entries as an `eventsourcing` event store: a stream for each campaign, and a domain event for each entry."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 import orjson
@@ -18,7 +19,8 @@ ENTRY, REFERENCE = "entry", "reference"
 BEFORE_THE_HASH = b',"hash":"'
 
 
-class EntryRecorded(NamedTuple):
+@dataclass(slots=True)
+class EntryRecorded:
     """The domain event that a campaign's stream is made of."""
 
     originator_id: str
@@ -39,8 +41,8 @@ class EntryMapper(Mapper[str]):
 
     def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> StoredEvent:
         assert isinstance(domain_event, EntryRecorded)
-        campaign_id, number, entry = domain_event
-        return StoredEvent(campaign_id, number, REFERENCE if entry.refers_back else ENTRY, entry.stored)
+        campaign_id, entry = domain_event.originator_id, domain_event.entry
+        return StoredEvent(campaign_id, entry.number, REFERENCE if entry.refers_back else ENTRY, entry.stored)
 
     def to_domain_event(self, stored_event: StoredEvent) -> EntryRecorded:
         campaign_id, number = str(stored_event.originator_id), stored_event.originator_version
@@ -83,7 +85,7 @@ class Recorder(AggregateRecorder):
             f"ORDER BY originator_version {'DESC' if desc else 'ASC'} {f'LIMIT {limit}' if limit else ''}",
             *(originator_id, gt or 0, 2**53 if lte is None else lte),
         )
-        return [StoredEvent(originator_id, *row) for row in rows]
+        return [StoredEvent(originator_id, version, topic, state) for version, topic, state in rows]
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         rows = [(each.originator_id, each.originator_version, each.topic, each.state) for each in stored_events]

@@ -187,8 +187,9 @@ class Audiences:
         secrets = self.presentation.secrets
         for event in item.parsed_events():
             if isinstance(event, Created | CharacterAdjusted):
-                holder = state.roster.find(event.character)
-                if event.kind != "player" or (holder and holder.kind != "player"):
+                if event.kind != "player":
+                    return GM
+                if (holder := state.roster.find(event.character)) and holder.kind != "player":
                     return GM
             if secrets.hides_event(state, event):
                 return GM

@@ -103,7 +103,7 @@ def _played_through(
     new.undoes = any(
         replay.before.in_force(each.number) != replay.after.in_force(each.number) for each in replay.references
     )
-    found, anchors = Consequences(state), {each.inserts_after for each in replay.after.references(start)}
+    found, anchors = Consequences(state), replay.after.places_with_inserts(start)
     for entry in replay.before.entries(start, head):
         if entry.is_played:
             _play(entry, old, new, given_up, found)

@@ -323,11 +323,12 @@ class Character(BaseCharacter):
     def having_tested(self, due: str) -> Self:
         return self.with_stance(tested=tuple(dict.fromkeys((*self.stance.tested, due)))) if self.fighting else self
 
-    def with_pool(self, pool: AnyPool, by: int) -> Self:
+    def with_pool(self, pool: AnyPool, by: int, **changes: Any) -> Self:
+        """With that pool moved, and any other changes in the same copy."""
         if pool == "stamina":
             stamina = self.pool(pool).moved(by)
-            return self.but(opponent=self.opponent and self.opponent.but(stamina=stamina))
-        return self.but(health=self.health.but(**{pool: self.health[pool].moved(by)}))
+            return self.but(opponent=self.opponent and self.opponent.but(stamina=stamina), **changes)
+        return self.but(health=self.health.but(**{pool: self.health[pool].moved(by)}), **changes)
 
     def with_resource(self, resource: Resource, pool: Pool) -> Self:
         return self.but(social=self.social.but(**{resource: pool}))

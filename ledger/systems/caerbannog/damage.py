@@ -68,16 +68,16 @@ class OpponentDefeated(Event):
 
 @rules.evolver
 def damage_taken(state: State, event: DamageTaken) -> State:
-    character = state.character(event.character).with_pool(event.pool, -event.amount)
-    must_fit(event.overflow == 0 or character.pool(event.pool).current == 0)
+    character = state.character(event.character)
+    must_fit(event.overflow == 0 or character.pool(event.pool).current == event.amount)
     if character.opponent:
-        return state.with_character(character)
+        return state.with_character(character.with_pool(event.pool, -event.amount))
     crises = character.crisis
     if event.pool != "vitality" and (name := CRISIS_OF[KIND_OF[event.pool]]) in crises:
         crises = crises | {name: crises[name].but(damage=crises[name].damage + event.overflow)}
     if (challenge := state.world.challenge) and challenge.involves(character.id) and character.id not in challenge.hurt:
         state = state.with_world(challenge=challenge.but(hurt=(*challenge.hurt, character.id)))
-    return state.with_character(character.but(crisis=crises, strained_at=state.clock))
+    return state.with_character(character.with_pool(event.pool, -event.amount, crisis=crises, strained_at=state.clock))
 
 
 @rules.character_evolver

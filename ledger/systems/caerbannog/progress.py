@@ -31,13 +31,11 @@ class ProgressAwarded(Event):
 def progress_awarded(state: State, event: ProgressAwarded) -> State:
     earner, awards = event.character or THE_PARTY, state.world.awards
     earned = awards.get(earner, {})
-    state = state.with_world(
-        awards=awards | {earner: earned | {event.reason: earned.get(event.reason, 0) + event.amount}}
-    )
+    awards = awards | {earner: earned | {event.reason: earned.get(event.reason, 0) + event.amount}}
     if event.character is None:
-        return state.with_world(progress=state.world.progress + event.amount)
+        return state.with_world(awards=awards, progress=state.world.progress + event.amount)
     character = state.character(event.character)
-    return state.with_character(character.but(progress=character.progress + event.amount))
+    return state.with_world(awards=awards).with_character(character.but(progress=character.progress + event.amount))
 
 
 @rules.evolver

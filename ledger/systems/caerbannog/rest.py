@@ -75,8 +75,9 @@ def ability_used(character: Character, event: AbilityUsed) -> Character:
 def rested(state: State, event: Rested) -> State:
     for character in state.roster.in_play():
         renewed = {} if character.id in event.absent else {"used_since_rest": (), "strained_at": None}
-        cleared = character.but(progress=0, perks=(), **renewed)
-        state = state if cleared == character else state.with_character(cleared)
+        cleared = {"progress": 0, "perks": (), **renewed}
+        if any(getattr(character, field) != value for field, value in cleared.items()):
+            state = state.with_character(character.but(**cleared))
     for departed in event.departed:
         state = state.with_character(state.character(departed).but(progress=0))
     return state.with_world(progress=0, awards={}, rests=state.world.rests + 1, rested_at=state.clock)

@@ -68,7 +68,7 @@ class Attempt(Part, TableDice):
         return self.advantages + bool(self.helper) - self.disadvantages
 
 
-def throw_dice(game: Game, test: Attempt, skill: str, edge: Edge, purpose: str) -> TestRolled:
+def throw_dice(game: Game, test: Attempt, skill: str, edge: Edge, purpose: str, difficulty: int | None) -> TestRolled:
     character = game.state.character(test.character)
     sides = DIE_OF_LEVEL[character.level(skill)]
     if test.dice is None and not game.dice.recorded:
@@ -82,6 +82,7 @@ def throw_dice(game: Game, test: Attempt, skill: str, edge: Edge, purpose: str) 
     critical_die = _critical_die(game, test, roll, dropped) if critical == "success" else None
     perk_die = _extra_die(game, test, roll, "perk_die", PERK_DIE[test.perk]) if test.perk and not failed else None
     total = sum(kept) + edge.bonus + (critical_die or 0) + (perk_die or 0) - (scar_die or 0)
+    successes = 0 if failed else total // 2 + test.momentum + edge.successes
     return TestRolled(
         character=character.id,
         skill=skill,
@@ -97,9 +98,9 @@ def throw_dice(game: Game, test: Attempt, skill: str, edge: Edge, purpose: str) 
         extra_successes=0 if failed else edge.successes,
         momentum=0 if failed else test.momentum,
         helper=test.helper,
-        successes=0 if failed else total // 2 + test.momentum + edge.successes,
-        difficulty=None,
-        passed=None,
+        successes=successes,
+        difficulty=difficulty,
+        passed=None if difficulty is None else successes >= difficulty,
     )
 
 

@@ -166,15 +166,14 @@ def roll_test(
     momentum_cost = price_of(character, "momentum", test.momentum) if test.momentum else 0
     terrified = against is not None and skill not in KIND_OF_DEFENCE and character.dreads(game.state.character(against))
     edge = edge.plus(test.net_advantage - terrified, test.bonus)
-    rolled = throw_dice(game, test, skill, with_the_sheet(character, skill, edge), purpose)
-    passed = None if difficulty is None else rolled.successes >= difficulty
-    game.emit(rolled := rolled.but(difficulty=difficulty, passed=passed))
+    rolled = throw_dice(game, test, skill, with_the_sheet(character, skill, edge), purpose, difficulty)
+    game.emit(rolled)
     if rolled.momentum:
         game.emit(ResourceSpent(character=character.id, resource="momentum", amount=momentum_cost))
     if test.perk and rolled.perk_die:
         game.emit(PerkUsed(character=character.id, perk=test.perk))
     _after_the_roll(game, character, rolled)
-    return Score(rolled.successes, passed, rolled)
+    return Score(rolled.successes, rolled.passed, rolled)
 
 
 def fixed_score(game: Game, test: Attempt, skill: str, number: str, difficulty: int | None = None) -> Score:
