@@ -2,10 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -117,12 +118,12 @@ class Reader:
         self, projection: AnyProjection, keys: Collection[str] | None, after: int, until: int, span: int = 1
     ) -> tuple[int, list[Row]]:
         """The stored rows, and the place up to which they are right."""
-        listed, found, valid = list(keys or ()), list[Row](), until
-        for start in range(0, len(listed) if keys is not None else 1, _KEYS_AT_ONCE):
-            some = None if keys is None else listed[start : start + _KEYS_AT_ONCE]
+        found, valid = list[Row](), until
+        for some in [None] if keys is None else _batched(keys):
             read = partial(ReadModel.rows, keys=some, after=after, until=until)
             checkpoint, rows = self._stored(projection, read, span)
-            found, valid = found + rows, min(valid, self._valid_until(projection, checkpoint))
+            found += rows
+            valid = min(valid, self._valid_until(projection, checkpoint))
         return valid, found
 
     def _placed(self, projection: type[Projection[R]], found: list[Row]) -> list[Placed[R]]:
@@ -186,6 +187,11 @@ class Reader:
             for _, rows in project({projection: after}, until, EffectiveHistory(buffered, self.at), audiences):
                 del buffered.snapshots[:-16]  # Nothing is stored, and only a correction looks back at them.
                 yield rows[projection]
+
+
+def _batched(keys: Iterable[str]) -> Iterator[list[str]]:
+    remaining = iter(keys)
+    return iter(lambda: list(islice(remaining, _KEYS_AT_ONCE)), [])
 
 
 def _grouped(values: Mapping[K, V]) -> dict[V, list[K]]:

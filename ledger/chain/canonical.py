@@ -10,6 +10,7 @@ import orjson
 from ledger.chain.long_voids import VoidEvents
 
 _BEYOND_THE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
+_GAP = b"\0"  # JSON never holds it unescaped
 
 
 def canonical(value: Any) -> bytes:
@@ -32,7 +33,22 @@ def canonical_array(values: Iterable[Any]) -> orjson.Fragment:
 
 def as_served(value: Any) -> bytes:
     """JSON with its keys as they stand, for a value that may hold an entry's events."""
-    return orjson.dumps(value, default=_void_events)
+    voids: list[VoidEvents] = []
+
+    def leave_a_gap(events: Any) -> orjson.Fragment:
+        if not isinstance(events, VoidEvents):
+            raise TypeError
+        voids.append(events)
+        return orjson.Fragment(b"[" + _GAP + canonical(events.others)[1:])
+
+    encoded = orjson.dumps(value, default=leave_a_gap)
+    if not voids:
+        return encoded
+    # A long void's bytes are put in afterwards, so that they are copied only once.
+    parts: list[bytes | memoryview] = []
+    for before, void in zip(around := encoded.split(_GAP), voids, strict=False):
+        parts += before, void.stored
+    return b"".join([*parts, around[-1]])
 
 
 def as_stored(value: Any) -> Any:

@@ -19,19 +19,20 @@ _NAMING = re.compile(rb'{"entry":([1-9][0-9]{0,15}),"type":"entry_(?:voided|(res
 class VoidEvents(Sequence[Json]):
     """A void's events. Those that only name an entry are held as its number, which is negative for one restored."""
 
-    def __init__(self, named: Sequence[int], others: list[Json]) -> None:
-        self._named, self._others = named, others
+    def __init__(self, named: Sequence[int], others: list[Json], stored: memoryview) -> None:
+        self._named, self.others = named, others
+        self.stored = stored  # the bytes of those that only name an entry, up to the first of the others
 
     def __len__(self) -> int:
-        return len(self._named) + len(self._others)
+        return len(self._named) + len(self.others)
 
     def __iter__(self) -> Iterator[Json]:
-        return chain(map(_event, self._named), self._others)
+        return chain(map(_event, self._named), self.others)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(at := range(len(self))[index], range):
             return [self[each] for each in at]
-        return _event(self._named[at]) if at < len(self._named) else self._others[at - len(self._named)]
+        return _event(self._named[at]) if at < len(self._named) else self.others[at - len(self._named)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
@@ -47,8 +48,9 @@ def fields_of(stored: bytes) -> Any:
         end = found.end()
     fields = orjson.loads(stored[: events.end()] + stored[end:])
     # Another command can hold any object, and so one that looks like a void's entry.
-    is_void = fields["command"]["type"] == "void"
-    return fields | {"events": VoidEvents(named, fields["events"])} if is_void else orjson.loads(stored)
+    if fields["command"]["type"] != "void":
+        return orjson.loads(stored)
+    return fields | {"events": VoidEvents(named, fields["events"], memoryview(stored)[events.end() : end])}
 
 
 def _event(number: int) -> Json:

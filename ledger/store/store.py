@@ -15,7 +15,7 @@ from ledger.store.stream import StoredStream
 from ledger.store.tokens import Tokens
 from ledger.store.webhooks import Webhooks
 
-_CAMPAIGNS_CACHED = 200
+_CAMPAIGNS_CACHED = 100
 _HEAD = "(SELECT max(originator_version) FROM entries WHERE originator_id = campaigns.id)"
 
 

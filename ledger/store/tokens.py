@@ -8,6 +8,7 @@ from typing import Literal
 import orjson
 
 from ledger.chain.entry import Receipt
+from ledger.chain.long_voids import LONG
 from ledger.domain.messages import Model
 from ledger.store.database import Database, Row
 from ledger.store.event_store import BEFORE_THE_HASH
@@ -33,6 +34,14 @@ def hash_of(secret: str) -> str:
 class Tokens:
     def __init__(self, database: Database) -> None:
         self._database = database
+        last = "FROM entries WHERE originator_id = campaign ORDER BY originator_version DESC LIMIT 1"
+        its_hash = f"substr(state, {database.dialect['position']} + {len(BEFORE_THE_HASH)}, 64)"
+        # Most requests can do without it, and the void of an import is too long to read for each.
+        its_hash = f"CASE WHEN length(state) < {LONG} THEN {its_hash} END"
+        self._with_head = (
+            f"SELECT (SELECT originator_version {last}), (SELECT {its_hash} {last}), {_COLUMNS} "
+            "FROM tokens WHERE revoked_at IS NULL AND hash = ?"
+        )
 
     def add(self, token: Token, secret: str) -> None:
         fields = (token.id, token.campaign, token.name, token.role, orjson.dumps(token.characters).decode())
@@ -45,13 +54,7 @@ class Tokens:
 
     def find_with_head(self, secret: str) -> tuple[Token, Receipt] | None:
         """A live token and its campaign's last entry, which nearly every request needs next, in one round trip."""
-        last = "FROM entries WHERE originator_id = campaign ORDER BY originator_version DESC LIMIT 1"
-        its_hash = f"substr(state, {self._database.dialect['position']} + {len(BEFORE_THE_HASH)}, 64)"
-        sql = (
-            f"SELECT (SELECT originator_version {last}), (SELECT {its_hash} {last}), {_COLUMNS} "
-            "FROM tokens WHERE revoked_at IS NULL AND hash = ?"
-        )
-        for row in self._database.query(sql, BEFORE_THE_HASH, hash_of(secret)):
+        for row in self._database.query(self._with_head, BEFORE_THE_HASH, hash_of(secret)):
             # An entry's own content can look like its hash. The receipt then matches nothing, and is asked for anew.
             return _token(row[2:]), Receipt(row[0] or 0, row[1].decode("latin-1") if isinstance(row[1], bytes) else "")
         return None

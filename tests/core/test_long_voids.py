@@ -39,6 +39,12 @@ def test_it_reads_and_is_served_as_it_is_stored(table, index, first):
     assert orjson.loads(as_served(table.policy().entry(entry)))["events"] == events
 
 
+def test_several_are_served_in_one_answer_among_other_entries(table):
+    page = [table.entries[index] for index in (-2, 1, -1, 2)]
+    served = as_served({"entries": [each.as_json() for each in page], "next": "\0"})
+    assert orjson.loads(served) == {"entries": [orjson.loads(each.stored) for each in page], "next": "\0"}
+
+
 def test_what_it_names_leaves_force_and_comes_back(table):
     void, wound = table.entries[-2], ROLLS + 4
     assert void.named_by("entry_revised") == [wound]

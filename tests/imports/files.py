@@ -2,6 +2,8 @@
 
 import io
 import json
+import sqlite3
+import weakref
 
 import pytest
 
@@ -9,6 +11,7 @@ from api.adapters.imports.options import ImportOptions
 from api.adapters.imports.readers import read_file
 from api.adapters.imports.reading import Reading
 from ledger.domain.refusals import Refusal
+from ledger.store.spool import Spool
 from projections.i18n.narration import explanation
 from projections.i18n.translator import LANGUAGES, Translator
 from projections.systems import SYSTEMS
@@ -67,7 +70,9 @@ def translators():
 
 def read(file_format, content, **options):
     """Whatever it reports is also told in both languages, so a missing phrase fails a test."""
-    reading = Reading(ImportOptions(format=file_format, **options), io.BytesIO())
+    spool = Spool(file := sqlite3.connect(":memory:", check_same_thread=False))
+    weakref.finalize(spool, file.close)
+    reading = Reading(ImportOptions(format=file_format, **options), spool)
     read_file(io.BytesIO(content.encode() if isinstance(content, str) else content), reading)
     keys = [*(f"skipped.{code}" for code in reading.skips), *(f"remark.{code}" for code in reading.remarks)]
     assert all(translator.say(key, encoding="", sheets=["E1"]) for translator in translators() for key in keys)

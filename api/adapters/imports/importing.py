@@ -1,7 +1,7 @@
 """Importing another tool's file: only what is new, as one batch, all or none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -16,11 +16,12 @@ from api.adapters.imports.report import Finding, Glimpse, ImportReport, NameInFi
 from api.adapters.imports.values import as_heard
 from api.application.append import append_with_retry
 from api.application.context import RequestContext, use_case
-from ledger.chain.entry import Entry, origin_key
+from ledger.chain.entry import Entry
 from ledger.domain.json_values import Json
 from ledger.domain.refusals import Refusal
 from ledger.domain.state import AnyCampaign
 from ledger.history.effective import EffectiveHistory
+from ledger.store.spool import temporary_spool
 from projections.i18n.translator import Translator
 from projections.read_models.origins import Origins
 
@@ -35,7 +36,7 @@ def import_file(context: RequestContext, options: ImportOptions, file: IO[bytes]
 
     context.require_gm()
     context.stream.require_open()
-    with TemporaryFile() as commands, TemporaryFile() as entries:
+    with temporary_spool() as commands, TemporaryFile() as entries:
         reading = Reading(options, commands)
         read_file(file, reading)
         plan = partial(_Plan, context, reading, entries)
@@ -54,7 +55,7 @@ class _Plan:
         self._first: list[tuple[tuple[str | None, int], Entry]] = []
         spool.seek(0)
         spool.truncate()
-        held = _imported_before(context, head, reading.format, reading.keys())
+        held = _imported_before(context, head, reading.keys())
         known = {entry.command["origin"]["key"]: _gist(entry.command) for entry in held}
         former = FormerKeys(key for key in known if not reading.has(key))
         for found in reading.in_order():
@@ -129,12 +130,10 @@ class _Plan:
             self._first.append((self._reading.place(found.line), entry))
 
 
-def _imported_before(
-    context: RequestContext, head: AnyCampaign, file_format: str, keys: Iterable[str]
-) -> Iterator[Entry]:
+def _imported_before(context: RequestContext, head: AnyCampaign, keys: Collection[str]) -> Iterator[Entry]:
     """The entries in force that have any of these keys. It waits for no projection, since it may hold the lock."""
     reader = replace(context.reader(), head=head, at=head.number, catches_up=False)
-    found = reader.rows(Origins, {origin_key({"format": file_format, "key": key}) for key in keys})
+    found = reader.rows(Origins, keys)
     history = EffectiveHistory(context.stream, head.number)
     return context.stream.entries_numbered([each.entry for each in found if history.in_force(each.entry)])
 

@@ -3,22 +3,17 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
-from api.adapters.imports import foundry_json, foundry_text, roll20, rolls_csv, rolls_workbook
+from api.adapters.imports import foundry_text, rolls_csv
 from api.adapters.imports.decoding import WORKBOOKS, TextFile
 from api.adapters.imports.options import Format
 from api.adapters.imports.reading import Reading
 from api.adapters.imports.values import tidy
 from ledger.domain.refusals import Malformed, Refusal
 
-_TEXT_READERS: dict[Format, Callable[[TextFile, Reading], None]] = {
-    "rolls-csv": rolls_csv.read,
-    "foundry-json": foundry_json.read,
-    "foundry-text": foundry_text.read,
-    "roll20": roll20.read,
-}
 _LINES_SEARCHED, _START = 1000, 300
 _FIRST_LINES: dict[Format, re.Pattern[str]] = {
     "foundry-text": foundry_text.HEADING,
@@ -44,13 +39,19 @@ def _read(file: IO[bytes], reading: Reading) -> None:
     file.seek(0)
     if given == "rolls-workbook" or (given is None and file.read(8).startswith(WORKBOOKS)):
         reading.format = "rolls-workbook"
-        rolls_workbook.read(file, reading)
+        _reader_of(reading.format)(file, reading)
         return
     text = TextFile(file, reading.options.encoding)
     reading.format, reading.encoding = given or _format_of(text, reading), text.encoding
     if text.is_guessed:
         reading.remark("assumed_encoding")
-    _TEXT_READERS[reading.format](text, reading)
+    _reader_of(reading.format)(text, reading)
+
+
+def _reader_of(file_format: Format) -> Callable[[Any, Reading], None]:
+    """The `read` of the format's module, which is loaded only now, since its library may be large."""
+    read: Callable[[Any, Reading], None] = import_module(f"{__package__}.{file_format.replace('-', '_')}").read
+    return read
 
 
 def _format_of(text: TextFile, reading: Reading) -> Format:

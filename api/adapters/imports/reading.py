@@ -1,9 +1,9 @@
 """The result of reading a file: its commands, skipped records and remarks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from hashlib import sha256
-from typing import IO, NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -11,14 +11,15 @@ from api.adapters.imports.limits import MOST_NAMES, MOST_RECORDS
 from api.adapters.imports.options import Format, ImportOptions
 from api.adapters.imports.values import as_heard, tidy
 from api.application.refusals import TooLarge
+from ledger.chain.entry import origin_key
 from ledger.domain import limits
 from ledger.domain.dice import Sides
 from ledger.domain.json_values import Json
 from ledger.domain.shared.imports import can_show, throws_in
+from ledger.store.spool import Spool
 
 ROWS_IN_A_SHEET = 10**8  # A workbook's lines are its rows, numbered on from sheet to sheet in such steps.
 
-_OFFSETS = 2**40
 _LENGTHS = {
     "label": limits.NAME_LENGTH,
     "total": limits.NAME_LENGTH,
@@ -51,10 +52,26 @@ class Found(NamedTuple):
     former_keys: Sequence[str]
 
 
-class Reading:
-    """What has been read from one file. The commands wait on disk, so that memory holds only their keys."""
+class OriginKeys(Collection[str]):
+    """Records' keys as the read model of origins has them. Each is made on demand, since a file has very many."""
 
-    def __init__(self, options: ImportOptions, spool: IO[bytes]) -> None:
+    def __init__(self, file_format: str, *keys: Collection[str]) -> None:
+        self._prefix, self._keys = origin_key({"format": file_format, "key": ""}), keys
+
+    def __iter__(self) -> Iterator[str]:
+        return (self._prefix + key for keys in self._keys for key in keys)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._keys))
+
+    def __contains__(self, origin: Any) -> bool:
+        return origin.startswith(self._prefix) and any(origin.removeprefix(self._prefix) in each for each in self._keys)
+
+
+class Reading:
+    """What has been read from one file. The commands wait on disk."""
+
+    def __init__(self, options: ImportOptions, spool: Spool) -> None:
         self.options = options
         self.format: Format = options.format or "rolls-csv"
         self.encoding = ""
@@ -64,8 +81,7 @@ class Reading:
         self.remarks = defaultdict[str, list[int]](list)
         self.named_openly: dict[str, bool] = {}  # whether any record that the source left open has this name
         self.speakers: set[str] = set()  # the names on anything but a status message
-        self._spool, self._written, self._records = spool, 0, 0
-        self._places: dict[str, int] = {}  # a time and an offset in one number, which sorts by both
+        self._spool, self._records = spool, 0
         self._repeats, self._former_keys = Counter[str](), Counter[str]()
 
     @property
@@ -101,7 +117,7 @@ class Reading:
         """Adds a command without its empty fields. A key that is taken gets a count: equal rows are two rolls."""
         self._count_a_record()
         first_key = key
-        while key in self._places:
+        while key in self._spool:
             self._repeats[first_key] += 1
             key = f"{first_key}#{self._repeats[first_key] + 1}"
         name = self.cut(name, limits.NAME_LENGTH, line)
@@ -112,15 +128,13 @@ class Reading:
             if isinstance(command.get(field), str):
                 command[field] = self.cut(command[field], length, line)
         command["origin"] = _filled({"format": self.format, "key": key, "name": name, **details})
-        self._places[key] = time * _OFFSETS + self._written
-        self._written += self._spool.write(orjson.dumps([line, command, former_keys]) + b"\n")
+        self._spool.add(key, time, orjson.dumps([line, command, former_keys]))
 
     def take_back(self, key: str, code: str) -> None:
         """Skips what was added under this key after all."""
         for each in (key, *(f"{key}#{count + 2}" for count in range(self._repeats.pop(key, 0)))):
-            if (place := self._places.pop(each, None)) is not None:
-                self.skips[code].append(self._at(place).line)
-                self._spool.seek(self._written)
+            if record := self._spool.pop(each):
+                self.skips[code].append(_found(record).line)
 
     def roll(self, line: int, found: FoundRoll) -> Json:
         """The command for a roll. It has `sides` only where the expression does not tell them."""
@@ -144,21 +158,17 @@ class Reading:
         return text[: length - 1] + "…"
 
     def has(self, key: str) -> bool:
-        return key in self._places
+        return key in self._spool
 
-    def keys(self) -> Iterator[str]:
+    def keys(self) -> "OriginKeys":
         """Every key that one of its records has, or may once have had."""
-        yield from self._places
+        former = set(self._former_keys)
         for key, count in self._former_keys.items():
-            yield key
-            yield from (f"{key}#{each + 2}" for each in range(count + self._repeats[key]))
+            former.update(f"{key}#{each + 2}" for each in range(count + self._repeats[key]))
+        return OriginKeys(self.format, self._spool, {key for key in former if key not in self._spool})
 
     def in_order(self) -> Iterator[Found]:
-        return map(self._at, sorted(self._places.values()))
-
-    def _at(self, place: int) -> Found:
-        self._spool.seek(place % _OFFSETS)
-        return Found(*orjson.loads(self._spool.readline()))
+        return map(_found, self._spool.contents())
 
     def _note_name(self, name: str, is_open: bool, is_status: bool) -> None:
         heard = as_heard(name)
@@ -183,6 +193,10 @@ def own_key(given: object) -> str:
     """The source's own id, or nothing if it has none."""
     key = tidy(str(given)) if isinstance(given, str | int) else ""
     return key if len(key) <= limits.ID_LENGTH else hashed(key)
+
+
+def _found(record: bytes) -> Found:
+    return Found(*orjson.loads(record))
 
 
 def _filled(fields: Json) -> Json:

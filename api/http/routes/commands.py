@@ -1,6 +1,7 @@
 """Executing commands."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
@@ -50,8 +51,7 @@ async def give_command(
     sent = CommandRequest([command.as_sent()], False, _key_of(request), options.expect_head)
     if options.dry_run:
         return await _preview(request, sent)
-    [entry] = await _execute(request, sent)
-    return answer(entry, 201, Location=f"/v1/campaigns/{campaign_id}/entries/{entry['number']}")
+    return await _execute(request, sent, partial(_one_entry, campaign_id))
 
 
 @router.post("/commands/batch", response_model=Entries, **_DOCUMENTED)
@@ -60,7 +60,12 @@ async def give_batch(request: Request, campaign_id: str, options: Options, batch
     sent = CommandRequest([each.as_sent() for each in batch.commands], True, _key_of(request), options.expect_head)
     if options.dry_run:
         return await _preview(request, sent)
-    return answer({"entries": await _execute(request, sent)}, 201)
+    return await _execute(request, sent, lambda entries: answer({"entries": entries}, 201))
+
+
+def _one_entry(campaign_id: str, entries: list[Json]) -> Response:
+    [entry] = entries
+    return answer(entry, 201, Location=f"/v1/campaigns/{campaign_id}/entries/{entry['number']}")
 
 
 async def _preview(request: Request, sent: CommandRequest) -> Response:
@@ -69,12 +74,13 @@ async def _preview(request: Request, sent: CommandRequest) -> Response:
         return answer(await run_in_threadpool(preview, context, sent))
 
 
-async def _execute(request: Request, sent: CommandRequest) -> list[Json]:
+async def _execute(request: Request, sent: CommandRequest, respond: Callable[[list[Json]], Response]) -> Response:
+    """The writer's thread also encodes the answer, which for the void of an import would stall every campaign."""
     server, context = server_of(request), context_of(request)
     async with server.write_lock(context.stream.id):
-        entries = await server.writers.run(partial(execute, context, sent))
+        response = await server.writers.run(lambda: respond(execute(context, sent)))
     server.followers.poke(context.stream.id)
-    return entries
+    return response
 
 
 def _key_of(request: Request) -> str | None:

@@ -1,11 +1,11 @@
 """Importing other tools' files."""
 
 from contextlib import nullcontext
+from functools import partial
 from tempfile import TemporaryFile
 from typing import Annotated
 
 from fastapi import Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 
 from api.adapters.imports import importing
 from api.adapters.imports.limits import LARGEST_FILE
@@ -43,6 +43,6 @@ async def imported(request: Request, server: Server, context: RequestContext, op
         async for chunk in limited(request, LARGEST_FILE):
             spooled.write(chunk)
         async with nullcontext() if options.dry_run else server.write_lock(context.stream.id):
-            report = await run_in_threadpool(importing.import_file, context, options, spooled)
+            report = await server.writers.run(partial(importing.import_file, context, options, spooled))
     server.followers.poke(context.stream.id)
     return report

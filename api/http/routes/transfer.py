@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from tempfile import TemporaryFile
 from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Body, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from api.application import campaigns, sheet_transfer, transfer
@@ -39,7 +39,7 @@ async def import_campaign(request: Request, server: ThisServer, admin: AsAdmin) 
         async for chunk in limited(request, transfer.LARGEST_EXPORT):
             spooled.write(chunk)
         spooled.seek(0)
-        campaign, added = await run_in_threadpool(transfer.import_campaign, server.service, admin, spooled)
+        campaign, added = await server.writers.run(partial(transfer.import_campaign, server.service, admin, spooled))
     return answer(campaign, 201 if added else 200)
 
 
