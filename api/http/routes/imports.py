@@ -1,11 +1,11 @@
 """Importing other tools' files."""
 
-from contextlib import nullcontext
 from functools import partial
 from tempfile import TemporaryFile
 from typing import Annotated
 
 from fastapi import Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from api.adapters.imports import importing
 from api.adapters.imports.limits import LARGEST_FILE
@@ -42,7 +42,10 @@ async def imported(request: Request, server: Server, context: RequestContext, op
     with TemporaryFile() as spooled:
         async for chunk in limited(request, LARGEST_FILE):
             spooled.write(chunk)
-        async with nullcontext() if options.dry_run else server.write_lock(context.stream.id):
-            report = await server.writers.run(partial(importing.import_file, context, options, spooled))
+        importing_it = partial(importing.import_file, context, options, spooled)
+        if options.dry_run:
+            return await run_in_threadpool(importing_it)
+        async with server.write_lock(context.stream.id):
+            report = await server.writers.run(importing_it)
     server.followers.poke(context.stream.id)
     return report
