@@ -28,8 +28,9 @@ class Projection(ABC, Generic[R]):
     row: type[R]
     # A NamedTuple for running totals. They are found by its first field, and its last is the amount that is added up.
     total: ClassVar[type[Any] | None] = None
-    # For what is in force and has no totals: the spans of places that get samples. Each is a multiple of the last.
+    # For one with no totals: the spans of places that get samples. Each is a multiple of the last.
     spans: ClassVar[tuple[int, ...]] = ()
+    sampled_keys: ClassVar[tuple[str, ...] | None] = None  # What is as known can be read only by key, so it lists them.
 
     def __init__(self, audiences: Audiences, shared: dict[Hashable, Any]) -> None:
         """One is made for each run of items, so it may cache what it likes, but cannot count on having seen any."""
@@ -47,7 +48,7 @@ class Projection(ABC, Generic[R]):
 
     @staticmethod
     def sample(rows: Sequence[tuple[Any, ...]]) -> Sequence[tuple[Any, ...]]:
-        """Of a span's stored rows in the order of play, those that stand for it."""
+        """From a span's stored rows in the order of play, those that stand for it."""
         return rows
 
     def audience_of(self, item: Item) -> str:

@@ -91,7 +91,7 @@ class Reader:
         found, starts = {key: list[Placed[R]]() for key in keys}, dict.fromkeys(keys, 0)
         for span in (each for each in reversed(projection.spans) if each <= sampling.widest_span):
             for start, together in _grouped(starts).items():
-                end, rows = self._samples(projection, span, together, start, sampling.until)
+                end, rows = self.samples(projection, span, together, start, sampling.until)
                 by_key = {key: list[Placed[R]]() for key in together}
                 for each in rows:
                     by_key[each.row[0]].append(each)
@@ -104,7 +104,7 @@ class Reader:
                 found[each.row[0]].append(each)
         return found
 
-    def _samples(
+    def samples(
         self, projection: type[Projection[R]], span: int, keys: list[str], after: int, until: int
     ) -> tuple[int, list[Placed[R]]]:
         """The place up to which this span's samples are stored and right, and those samples."""

@@ -1,6 +1,6 @@
 """Samples: coarser copies of a read model, so that a long stretch of it can be read in few rows.
 
-A projection names spans, such as 1,024 places, and says which of a span's rows stand for it. Each span has a table
+A projection names spans, such as 1,024 places, and gives the rows that stand for each. Each span has a table
 with the projection's own columns, which is made from the next finer one and holds only whole spans.
 """
 
@@ -61,7 +61,7 @@ def _extend(
 ) -> None:
     made = valid_until(stream, head, projection, finer.checkpoint())
     while (until := end_of_last_span(span, min(made, start.place + max(span, CHUNK)))) > start.place:
-        made_at, rows = finer.rows(None, start.place, until)
+        made_at, rows = finer.rows(projection.sampled_keys, start.place, until)
         if valid_until(stream, head, projection, made_at) < until:
             break
         rows.sort(key=itemgetter(1, 2, 3))

@@ -38,11 +38,9 @@ def translator_for(presentation: Presentation, language: Language, state: AnyCam
     return Translator(presentation.words, language, name_of)
 
 
-def summary(
-    presentation: Presentation, translator: Translator, entry: Entry, parsed: Sequence[Event] | None = None
-) -> str:
-    """An entry in one line, as it was written. Whoever has its own events parsed can pass them."""
-    sentences = _sentences(presentation, translator, parsed or presentation.rules.read_events(own_events(entry)))
+def summary(presentation: Presentation, translator: Translator, entry: Entry, told: list[str] | None = None) -> str:
+    """An entry in one line, as it was written. Whoever has the sentences of its own events can pass them."""
+    sentences = told or sentences_of(presentation, translator, presentation.rules.read_events(own_events(entry)))
     if entry.corrects:
         sentences = [*_corrections(presentation, translator, entry), *sentences]
     return _with_reasons(translator, _joined(translator, sentences), command_in_effect(entry.command, entry.events))
@@ -51,7 +49,7 @@ def summary(
 def summary_in_force(presentation: Presentation, translator: Translator, item: Item) -> str:
     return _with_reasons(
         translator,
-        _joined(translator, _sentences(presentation, translator, item.parsed_events())),
+        _joined(translator, sentences_of(presentation, translator, item.parsed_events())),
         item.command_in_effect(),
     )
 
@@ -108,7 +106,7 @@ def _fault(translator: Translator, fault: Json) -> str:
     return translator.say("fault", field=fault["field"], problem=problem)
 
 
-def _sentences(presentation: Presentation, translator: Translator, events: Sequence[Event]) -> list[str]:
+def sentences_of(presentation: Presentation, translator: Translator, events: Sequence[Event]) -> list[str]:
     return [told for event in events if (told := sentence(presentation, translator, event))]
 
 
@@ -120,7 +118,7 @@ def _corrections(presentation: Presentation, translator: Translator, entry: Entr
             retold, line = (
                 revision.entry,
                 _joined(
-                    translator, _sentences(presentation, translator, presentation.rules.read_events(revision.events))
+                    translator, sentences_of(presentation, translator, presentation.rules.read_events(revision.events))
                 ),
             )
             phrase = "rerolled" if entry.is_reroll else "inserted" if retold == entry.number else "amended"

@@ -25,11 +25,22 @@ def find(
             }
         if found and words:
             first, last = (min(found), max(found)) if terms else (start + 1, end)
-            texts = reader.rows(EntryTexts, [EVERY_TEXT], first - 1, last, containing=words)
-            found = {each.place for each in texts if each.place in found}
+            found = {each for each in _with_words(reader, words, first - 1, last) if each in found}
         return sorted(found, reverse=descending)
 
     return (number for window in windows(after, until, descending) for number in within(*window))
+
+
+def _with_words(reader: Reader, words: Sequence[str], after: int, until: int) -> list[int]:
+    """It reads no texts before the first span that may have all of the words, or after the last."""
+    [span] = EntryTexts.spans
+    _, samples = reader.samples(EntryTexts, span, [EVERY_TEXT], after, until)
+    lacking = {each.place // span for each in samples if not all(word in each.row.text for word in words)}
+    spans = [each for each in range((after + 1) // span, until // span + 1) if each not in lacking]
+    if not spans:
+        return []
+    after, until = max(after, spans[0] * span - 1), min(until, (spans[-1] + 1) * span - 1)
+    return [each.place for each in reader.rows(EntryTexts, [EVERY_TEXT], after, until, containing=words)]
 
 
 def windows(after: int, until: int, descending: bool) -> Iterator[tuple[int, int]]:

@@ -1,10 +1,14 @@
 """The visibility policy. Everything is folded first; only then does it build what one viewer may see."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+import orjson
 
 from ledger.chain.entry import CHAIN_FIELDS, Entry
 from ledger.domain.characters import BaseCharacter
 from ledger.domain.json_values import Json
+from ledger.domain.memo import Memo
 from ledger.domain.mentions import mentions
 from ledger.domain.messages import Command, Event
 from ledger.domain.refusals import Malformed, Refusal
@@ -13,7 +17,7 @@ from ledger.domain.state import AnyCampaign, OpenCall
 from ledger.history.corrections.latest_test import back_to_the_test
 from ledger.history.effective import EffectiveHistory, Item, as_given
 from ledger.history.stream import EventStream, entry_at
-from projections.i18n.narration import sentence, summary, summary_in_force, translator_for
+from projections.i18n.narration import sentence, sentences_of, summary, summary_in_force, translator_for
 from projections.i18n.translator import Language
 from projections.presentation import Presentation
 from projections.views.base import Sheet
@@ -45,6 +49,7 @@ class VisibilityPolicy:
         self.translator = translator_for(presentation, language, head)
         self.history = EffectiveHistory(stream, head.number)
         self.audiences = Audiences(presentation, self.history, head)
+        self._sentences: Memo[bytes, str] = Memo(longest=512, most=512)
         self.is_non_player = self.audiences.is_non_player
 
     def for_viewer(self, viewer: Viewer) -> "VisibilityPolicy":
@@ -114,8 +119,9 @@ class VisibilityPolicy:
         if not self.viewer.is_among(audience):
             stub = {field: getattr(entry, field) for field in _STUB_FIELDS}
             return stub | {"summary": translator.say("redacted"), "redacted": True}
+        told = sentences_of(self.presentation, translator, given.parsed_events()) if given else None
         served = entry.as_json() | {
-            "summary": summary(self.presentation, translator, entry, given.parsed_events() if given else None),
+            "summary": summary(self.presentation, translator, entry, told),
             "hidden": audience != TABLE,
             "voided_by": self.history.voided_by(entry.number),
             "revised_by": self.history.revised_by(entry.number),
@@ -128,14 +134,12 @@ class VisibilityPolicy:
         return served
 
     def summary(self, entry: Entry) -> str:
-        return (
-            self.translator.say("redacted") if self.hides(entry) else summary(self.presentation, self.translator, entry)
-        )
+        return self.translator.say("redacted") if self.hides(entry) else self._summary(entry)
 
     def reason(self, entry: Entry) -> str:
         """Why a visible value changed. An entry that is hidden only for its numbers, such as a Rest, tells the rest."""
         if not self.hides(entry):
-            return summary(self.presentation, self.translator, entry)
+            return self._summary(entry)
         if not self.viewer.is_among(self.audiences.of_its_existence(entry)):
             return self.translator.say("redacted")
         told = (sentence(self.presentation, self.translator, each) for each in self.audiences.harmless_events(entry))
@@ -191,6 +195,15 @@ class VisibilityPolicy:
     def hides_call(self, call: OpenCall) -> bool:
         item = None if self.viewer.is_gm else self.history.item(entry_at(self.stream, call.entry))
         return item is not None and not self.sees(item)
+
+    def _summary(self, entry: Entry) -> str:
+        """A long list of entries has the same events again and again, and each is worded once."""
+        events = as_given(self.history.system, entry).events
+        told = (self._sentences.get(orjson.dumps(each), partial(self._sentence, each)) for each in events)
+        return summary(self.presentation, self.translator, entry, list(filter(None, told)))
+
+    def _sentence(self, event: Json) -> str:
+        return sentence(self.presentation, self.translator, *self.history.system.read_events([event]))
 
     def _answers_a_hidden_call(self, command: Command) -> bool:
         call = self.head.open_call(command.call) if isinstance(command, Answer) else None
