@@ -23,6 +23,7 @@ class PostgresDatabase(Database):
         "grows": "WITH (autovacuum_analyze_threshold = 1000, autovacuum_analyze_scale_factor = 0.01)",
         "with_views": "CASCADE",
         "position": "position(? IN state)",
+        "hex": "encode({}, 'hex')",
     }
     has_views = True
     guards = (

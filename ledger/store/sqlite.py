@@ -59,6 +59,7 @@ class SqliteDatabase(Database):
         "grows": "",
         "with_views": "",
         "position": "instr(state, ?)",
+        "hex": "hex({})",
     }
     reads_at_once = True  # with a write-ahead log, no writer holds up a reader
     guards = (

@@ -34,12 +34,12 @@ def hash_of(secret: str) -> str:
 class Tokens:
     def __init__(self, database: Database) -> None:
         self._database = database
-        last = "FROM entries WHERE originator_id = campaign ORDER BY originator_version DESC LIMIT 1"
         its_hash = f"substr(state, {database.dialect['position']} + {len(BEFORE_THE_HASH)}, 64)"
-        # Most requests can do without it, and the void of an import is too long to read for each.
-        its_hash = f"CASE WHEN length(state) < {LONG} THEN {its_hash} END"
+        receipt = f"originator_version || ' ' || {database.dialect['hex'].format(its_hash)}"
+        # A request can do without the receipt, and the void of an import is too long to read for each.
         self._with_head = (
-            f"SELECT (SELECT originator_version {last}), (SELECT {its_hash} {last}), {_COLUMNS} "
+            f"SELECT (SELECT CASE WHEN length(state) < {LONG} THEN {receipt} END FROM entries "
+            f"WHERE originator_id = campaign ORDER BY originator_version DESC LIMIT 1), {_COLUMNS} "
             "FROM tokens WHERE revoked_at IS NULL AND hash = ?"
         )
 
@@ -56,7 +56,8 @@ class Tokens:
         """A live token and its campaign's last entry, which nearly every request needs next, in one round trip."""
         for row in self._database.query(self._with_head, BEFORE_THE_HASH, hash_of(secret)):
             # An entry's own content can look like its hash. The receipt then matches nothing, and is asked for anew.
-            return _token(row[2:]), Receipt(row[0] or 0, row[1].decode("latin-1") if isinstance(row[1], bytes) else "")
+            number, _, its_hash = (row[0] or "0").partition(" ")
+            return _token(row[1:]), Receipt(int(number), bytes.fromhex(its_hash).decode("latin-1"))
         return None
 
     def of(self, campaign_id: str) -> list[Token]:
