@@ -30,7 +30,8 @@ class Projection(ABC, Generic[R]):
     total: ClassVar[type[Any] | None] = None
     # For one with no totals: the spans of places that get samples. Each is a multiple of the last.
     spans: ClassVar[tuple[int, ...]] = ()
-    sampled_keys: ClassVar[tuple[str, ...] | None] = None  # What is as known can be read only by key, so it lists them.
+    # The keys whose rows are sampled. None, for all of them, needs an index that only what is in force has.
+    sampled_keys: ClassVar[tuple[str, ...] | None] = None
 
     def __init__(self, audiences: Audiences, shared: dict[Hashable, Any]) -> None:
         """One is made for each run of items, so it may cache what it likes, but cannot count on having seen any."""

@@ -60,7 +60,7 @@ MIGRATIONS: list[Sequence[str]] = [
     ),
     (),  # `index_blocks` drops indexes that an older version needs.
     (
-        *(f"DROP TABLE IF EXISTS series_by_{span}_v2" for span in (2048, 32768)),
+        *(f"DROP TABLE IF EXISTS series_by_{span}_v2 {{with_views}}" for span in (2048, 32768)),
         *(f"DELETE FROM {table} WHERE projection LIKE 'series_by_%'" for table in ("checkpoints", "checksums")),
     ),
 ]
@@ -109,6 +109,7 @@ def _replace_older_versions(database: Database, read_models: Sequence[Layout]) -
     """Only what has a new version is dropped, to be made again from the entries."""
     if int(fact(database, "state_version") or 0) < STATE_VERSION:
         database.query("DELETE FROM snapshots WHERE topic <> ?", TOPIC)
+        database.query("DELETE FROM shelf_pages")  # which only those refer to
         set_fact(database, "state_version", str(STATE_VERSION))
     tables = database.tables()
     for layout in (each for each in read_models if each.table not in tables):

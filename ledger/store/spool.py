@@ -3,8 +3,6 @@
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ledger.store.errors import CannotWrite
 
@@ -48,9 +46,9 @@ class Spool(Collection[str]):
 
 @contextmanager
 def temporary_spool() -> Iterator[Spool]:
-    with TemporaryDirectory(prefix="ledger-import-") as folder:
-        try:
-            with closing(sqlite3.connect(Path(folder, "spool.db"))) as file:
-                yield Spool(file)
-        except sqlite3.OperationalError as error:
-            raise CannotWrite(f"{folder}: {error}") from error
+    """Its file has no name, so a killed process leaves nothing behind."""
+    try:
+        with closing(sqlite3.connect("")) as file:
+            yield Spool(file)
+    except sqlite3.OperationalError as error:
+        raise CannotWrite(f"a temporary file: {error}") from error

@@ -15,6 +15,7 @@ from projections.views.sheet_changes import ABSENT, SheetChange, as_json_text, d
 from projections.visibility.audience import TABLE
 
 PARTY = "party"  # no character can have this id
+SAMPLED_VALUES = 4  # of one field in one span, at most, unless it is a list
 
 Row = tuple[Any, ...]  # as it is stored: the path, the place, the entry, the part, and then the value
 

@@ -13,7 +13,7 @@ from ledger.domain.json_values import Json
 from ledger.domain.messages import Model
 from ledger.domain.paths import Path, join_path, split_path, value_at
 from ledger.domain.refusals import Malformed
-from projections.read_models.series import PARTY, Series, Value, height, path_of
+from projections.read_models.series import PARTY, SAMPLED_VALUES, Series, Value, height, path_of
 from projections.reader import Placed, Reader
 from projections.samples import EXACT, Sampling
 from projections.views.base import View
@@ -57,7 +57,7 @@ def courses(
     """Each field's course, read together. One is drawn from samples if those give it at least the `fewest` steps."""
     # Of the time before a period only the last value counts, and any sample has that.
     until, needed = (period.last, fewest) if period.is_from_the_start else (period.after, 1)
-    rows = _rows(reader, fields, period.last, Sampling(until, needed, FEWEST_POINTS * until // needed))
+    rows = _rows(reader, fields, period.last, Sampling(until, needed, SAMPLED_VALUES * until // needed))
     steps = {each: _steps(policy, *each, rows[each]) for each in fields}
     # A row that is masked, or that repeats a value, is no step. So enough samples can still give too few.
     if period.is_from_the_start and (few := [each for each in fields if len(steps[each]) < fewest <= len(rows[each])]):

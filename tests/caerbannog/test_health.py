@@ -1,5 +1,7 @@
 import pytest
 
+from ledger.domain.refusals import Misfit
+from ledger.systems.caerbannog.damage import DamageTaken
 from tests.caerbannog.cast import adjusted, antonio, hit, lucja, party, pools, suffering
 from tests.support.table import command, kinds
 
@@ -14,6 +16,13 @@ def next_difficulty(table):
 def test_the_books_example_of_massive_damage(amount, status):
     table = party(adjusted("health.endurance.max", 5), hit(3), hit(amount))
     assert (table.sheet("antonio", "status"), pools(table)[0]) == (status, 0)
+
+
+@pytest.mark.parametrize(("pool", "amount", "overflow"), [("stamina", 1, 0), ("endurance", 99, 0), ("endurance", 1, 1)])
+def test_recorded_damage_that_the_character_cannot_take_does_not_fit(pool, amount, overflow):
+    table, event = party(), DamageTaken(character="antonio", pool=pool, amount=amount, overflow=overflow)
+    with pytest.raises(Misfit):
+        table.uow.system.evolve(table.state, event)
 
 
 def test_a_wound_lowers_the_bar_of_massive_damage():

@@ -238,6 +238,17 @@ def test_a_catch_up_that_a_correction_meets_half_way_makes_no_rows_for_the_old_h
     assert 2 * BLOCK not in applied
 
 
+def test_an_upgrade_drops_the_samples_and_the_archives_pages_that_nothing_reads_any_more(service, db):
+    sql(db, "CREATE TABLE series_by_2048_v2 (campaign text)")
+    sql(db, "INSERT INTO checkpoints VALUES ('a', 'series_by_2048', 2, 1, 1, ''), ('a', 'series', 2, 1, 1, '')")
+    sql(db, "INSERT INTO shelf_pages VALUES ('a', 'b')")
+    for name, version in (("schema_version", "6"), ("state_version", "3")):
+        service.store.set_fact(name, version)
+    with Service(db) as upgraded:
+        assert "series_by_2048_v2" not in upgraded.store.database.tables()
+    assert sql(db, "SELECT projection FROM checkpoints UNION SELECT name FROM shelf_pages") == [("series",)]
+
+
 @pytest.mark.parametrize("older", ["place", "block"])
 def test_an_older_index_is_replaced_and_its_rows_stay(service, db, older):
     context = stored(service, rolled(5))

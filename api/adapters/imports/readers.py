@@ -1,11 +1,10 @@
 """The reader for each format, and the recognition of a file's format."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from itertools import islice
-from typing import IO, Any
+from pkgutil import resolve_name
+from typing import IO
 
 from api.adapters.imports import foundry_text, rolls_csv
 from api.adapters.imports.decoding import WORKBOOKS, TextFile
@@ -14,6 +13,14 @@ from api.adapters.imports.reading import Reading
 from api.adapters.imports.values import tidy
 from ledger.domain.refusals import Malformed, Refusal
 
+# Each is loaded when it is first needed, since its library may be large.
+_READERS: dict[Format, str] = {
+    "rolls-csv": "api.adapters.imports.rolls_csv:read",
+    "rolls-workbook": "api.adapters.imports.rolls_workbook:read",
+    "foundry-json": "api.adapters.imports.foundry_json:read",
+    "foundry-text": "api.adapters.imports.foundry_text:read",
+    "roll20": "api.adapters.imports.roll20:read",
+}
 _LINES_SEARCHED, _START = 1000, 300
 _FIRST_LINES: dict[Format, re.Pattern[str]] = {
     "foundry-text": foundry_text.HEADING,
@@ -39,19 +46,13 @@ def _read(file: IO[bytes], reading: Reading) -> None:
     file.seek(0)
     if given == "rolls-workbook" or (given is None and file.read(8).startswith(WORKBOOKS)):
         reading.format = "rolls-workbook"
-        _reader_of(reading.format)(file, reading)
+        resolve_name(_READERS[reading.format])(file, reading)
         return
     text = TextFile(file, reading.options.encoding)
     reading.format, reading.encoding = given or _format_of(text, reading), text.encoding
     if text.is_guessed:
         reading.remark("assumed_encoding")
-    _reader_of(reading.format)(text, reading)
-
-
-def _reader_of(file_format: Format) -> Callable[[Any, Reading], None]:
-    """The `read` of the format's module, which is loaded only now, since its library may be large."""
-    read: Callable[[Any, Reading], None] = import_module(f"{__package__}.{file_format.replace('-', '_')}").read
-    return read
+    resolve_name(_READERS[reading.format])(text, reading)
 
 
 def _format_of(text: TextFile, reading: Reading) -> Format:

@@ -72,6 +72,7 @@ def damage_taken(state: State, event: DamageTaken) -> State:
     must_fit(event.overflow == 0 or character.pool(event.pool).current == event.amount)
     if character.opponent:
         return state.with_character(character.with_pool(event.pool, -event.amount))
+    must_fit(event.pool != "stamina")
     crises = character.crisis
     if event.pool != "vitality" and (name := CRISIS_OF[KIND_OF[event.pool]]) in crises:
         crises = crises | {name: crises[name].but(damage=crises[name].damage + event.overflow)}

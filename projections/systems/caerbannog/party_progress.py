@@ -1,12 +1,9 @@
 """The party's progress points, and the XP that a Rest would give."""
 
-from collections.abc import Sequence
-
 from pydantic import Field
 
 from ledger.domain.messages import Model
-from ledger.systems.caerbannog.progress import THE_PARTY, departed_with_points, points_counted, xp_for
-from ledger.systems.caerbannog.settings import XpStep
+from ledger.systems.caerbannog.progress import THE_PARTY, departed_with_points, points_counted, xp_for, xp_if_rested
 from ledger.systems.caerbannog.state import State
 from projections.views.base import Party
 
@@ -41,29 +38,29 @@ class CaerbannogParty(Party):
 
 
 def party(state: State) -> CaerbannogParty:
-    counted = points_counted(state)
-    earners = (*map(state.character, counted), *departed_with_points(state))
-    individual, shared = {each.id: each.progress for each in earners}, state.world.progress
-    table = state.settings.xp_table if state.settings.advancement == "progress" else []
-    # Most tables pool their points, so that all members have the same.
-    xp = {points: xp_for(table, points) for points in set(counted.values())}
-    steps = {points: _next_step(table, points, earned) for points, earned in xp.items()}
+    members = state.party()
+    individual = {each.id: each.progress for each in (*members, *departed_with_points(state))}
+    shared = state.world.progress
     return CaerbannogParty(
         entry=state.number,
-        members=list(counted),
+        members=[member.id for member in members],
         progress=Progress(party=shared, individual=individual, total=shared + sum(individual.values())),
-        xp_if_rested={member: xp[points] for member, points in counted.items()},
+        xp_if_rested=xp_if_rested(state),
         awards=[
             Award(reason=reason, character=None if earner == THE_PARTY else earner, points=points)
             for earner, earned in state.world.awards.items()
             if earner == THE_PARTY or earner in individual
             for reason, points in earned.items()
         ],
-        next_step={member: step for member, points in counted.items() if (step := steps[points])},
+        next_step={
+            member: step for member, points in points_counted(state).items() if (step := _next_step(state, points))
+        },
         rests=state.world.rests,
     )
 
 
-def _next_step(table: Sequence[XpStep], points: int, earned: int) -> NextStep | None:
+def _next_step(state: State, points: int) -> NextStep | None:
+    table = state.settings.xp_table if state.settings.advancement == "progress" else []
+    earned = xp_for(table, points)
     better = (step for step in table if step.points > points and step.xp > earned)
     return next((NextStep(missing=step.points - points, xp=step.xp) for step in better), None)
