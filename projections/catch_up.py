@@ -21,6 +21,7 @@ from projections.visibility.audience import Audiences
 Models = Mapping[AnyProjection, Sequence[ReadModel]]  # each projection's own, and then its samples
 
 _BATCHES_WAITING = 8  # for the database, at about 1 MB each
+_SAMPLED_AT_ONCE = 10 * CHUNK  # places. Storing a sample waits for the thread that stores the batches
 
 
 class Pace(NamedTuple):
@@ -78,7 +79,7 @@ def advance(
 
     place = sampled = head.number - left
     for place in _stored(starmap(batch_of, _projected(stream, head, places, pace)), head.number):
-        if place - sampled >= CHUNK:
+        if place - sampled >= _SAMPLED_AT_ONCE:
             sampled = _sample(stream, head, models, sampled, place)
     return head.number - _sample(stream, head, models, sampled, place)
 

@@ -40,7 +40,8 @@ class CaerbannogParty(Party):
 def party(state: State) -> CaerbannogParty:
     members = state.party()
     individual = {each.id: each.progress for each in (*members, *departed_with_points(state))}
-    shared = state.world.progress
+    shared, counted = state.world.progress, points_counted(state)
+    steps = {points: _next_step(state, points) for points in set(counted.values())}  # Pooled points are all the same.
     return CaerbannogParty(
         entry=state.number,
         members=[member.id for member in members],
@@ -52,9 +53,7 @@ def party(state: State) -> CaerbannogParty:
             if earner == THE_PARTY or earner in individual
             for reason, points in earned.items()
         ],
-        next_step={
-            member: step for member, points in points_counted(state).items() if (step := _next_step(state, points))
-        },
+        next_step={member: step for member, points in counted.items() if (step := steps[points])},
         rests=state.world.rests,
     )
 
