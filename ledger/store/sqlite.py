@@ -22,7 +22,6 @@ from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailab
 _LOCK_TIMEOUT = 10
 _IDLE_CONNECTIONS = 8
 _ROWS_AT_ONCE = 64
-_CACHE = 1_000  # kB for each connection. The system's own cache holds the file too
 _LOG_KEPT = 2**24  # bytes. By default the log stays as large as the largest import ever made it
 _CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 
@@ -186,9 +185,8 @@ class SqliteDatabase(Database):
         opened = sqlite3.connect(
             self._path, timeout=_LOCK_TIMEOUT, isolation_level=None, check_same_thread=False, factory=_Connection
         )
-        sizes = f"journal_size_limit = {_LOG_KEPT}", f"cache_size = -{_CACHE}"
         # On macOS only `fullfsync` makes the drive write its cache out.
-        for pragma in ("journal_mode = WAL", "fullfsync = ON", *sizes):
+        for pragma in ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON"):
             opened.execute(f"PRAGMA {pragma}")
         return opened
 
