@@ -2,14 +2,14 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from ledger.domain.batching import batched
 from ledger.domain.state import AnyCampaign
 from ledger.history.effective import EffectiveHistory, first_changed
 from ledger.history.unit_of_work import BufferedStream
@@ -119,7 +119,7 @@ class Reader:
     ) -> tuple[int, list[Row]]:
         """The stored rows, and the place up to which they are right."""
         found, valid = list[Row](), until
-        for some in [None] if keys is None else _batched(keys):
+        for some in [None] if keys is None else batched(keys, _KEYS_AT_ONCE):
             read = partial(ReadModel.rows, keys=some, after=after, until=until)
             checkpoint, rows = self._stored(projection, read, span)
             found += rows
@@ -187,11 +187,6 @@ class Reader:
             for _, rows in project({projection: after}, until, EffectiveHistory(buffered, self.at), audiences):
                 del buffered.snapshots[:-16]  # Nothing is stored, and only a correction looks back at them.
                 yield rows[projection]
-
-
-def _batched(keys: Iterable[str]) -> Iterator[list[str]]:
-    remaining = iter(keys)
-    return iter(lambda: list(islice(remaining, _KEYS_AT_ONCE)), [])
 
 
 def _grouped(values: Mapping[K, V]) -> dict[V, list[K]]:

@@ -1,8 +1,7 @@
 """Whole campaigns going out, coming in and branching off. All of it streams, so memory stays flat."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import IO, NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import IO, NamedTuple
 
 import orjson
 
@@ -15,12 +14,11 @@ from api.application.staging import staged
 from api.application.tokens import issue
 from ledger.chain.entry import Entry
 from ledger.chain.export import ExportReader, Head, export_lines
+from ledger.domain.batching import batched
 from ledger.domain.json_values import Json
 from ledger.domain.refusals import Refusal
 from ledger.history.stream import entry_at
 from ledger.store.stream import StoredStream
-
-T = TypeVar("T")
 
 LARGEST_EXPORT = 8 * 2**30
 _CHUNK = 500
@@ -37,7 +35,8 @@ def export(context: RequestContext) -> Iterator[bytes]:
     campaign = context.stream
     last = entry_at(campaign, campaign.last_number())
     stored = (entry.stored for entry in campaign.entries(0, last.number))
-    return map(b"".join, _chunks(export_lines(campaign.id, Head(number=last.number, hash=last.hash), stored)))
+    head = Head(number=last.number, hash=last.hash)
+    return map(b"".join, batched(export_lines(campaign.id, head, stored), _CHUNK))
 
 
 def public_export(context: RequestContext) -> Iterator[bytes]:
@@ -48,7 +47,7 @@ def public_export(context: RequestContext) -> Iterator[bytes]:
         head = Head(number=policy.head.number, hash=policy.head.position.hash)
         entries = campaign.entries(0, head.number)
         shown = (orjson.dumps(policy.entry(each)) if policy.hides(each) else each.stored for each in entries)
-        return map(b"".join, _chunks(export_lines(campaign.id, head, shown, public=True)))
+        return map(b"".join, batched(export_lines(campaign.id, head, shown, public=True), _CHUNK))
 
     return streamed(context, lines)
 
@@ -113,9 +112,3 @@ def _copy(service: Service, source: StoredStream, target: StoredStream, until: i
             chunk: list[Entry] = list(source.entries(held, min(until, held + _CHUNK)))
             target.append(chunk)
             added += len(chunk)
-
-
-def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, _CHUNK)):
-        yield chunk

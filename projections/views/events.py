@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import orjson
 from pydantic import Field
 
 from ledger.chain.entry import Entry
+from ledger.domain.batching import batched
 from ledger.domain.json_values import Json
 from ledger.domain.messages import Model
 from ledger.domain.text import held_as
@@ -82,8 +82,8 @@ def selected(reader: Reader, selection: Selection, *, descending: bool = False) 
 
 def told(policy: VisibilityPolicy, stream: StoredStream, found: Iterable[Placed[Happened]]) -> Iterator[Json]:
     """Each with the fields of an `EventInForce`, but for its summary."""
-    found, money = iter(found), policy.presentation.measures.money_events
-    while some := list(islice(found, _TOLD_AT_ONCE)):
+    money = policy.presentation.measures.money_events
+    for some in batched(found, _TOLD_AT_ONCE):
         numbers = sorted({each.entry for each in some})
         entries = dict(zip(numbers, stream.entries_numbered(numbers), strict=True))
         for _, number, row in some:

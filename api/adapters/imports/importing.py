@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -17,6 +16,7 @@ from api.adapters.imports.values import as_heard
 from api.application.append import append_with_retry
 from api.application.context import RequestContext, use_case
 from ledger.chain.entry import Entry
+from ledger.domain.batching import batched
 from ledger.domain.json_values import Json
 from ledger.domain.refusals import Refusal
 from ledger.domain.state import AnyCampaign
@@ -72,7 +72,7 @@ class _Plan:
             return
         self._spool.seek(0)
         with self._context.service.store.transaction(self._context.stream.id):
-            while lines := list(islice(self._spool, _STORED_AT_ONCE)):
+            for lines in batched(self._spool, _STORED_AT_ONCE):
                 self._context.stream.append([Entry.read(line.rstrip()) for line in lines])
 
     def report(self) -> ImportReport:
