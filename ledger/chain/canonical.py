@@ -8,9 +8,11 @@ from typing import Any
 import orjson
 
 from ledger.chain.long_voids import VoidEvents
+from ledger.domain.json_values import Json
 
 _BEYOND_THE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
 _GAP = b"\0"  # JSON never holds it unescaped
+_LEFT_OUT = orjson.Fragment(_GAP)
 
 
 def canonical(value: Any) -> bytes:
@@ -21,14 +23,19 @@ def canonical(value: Any) -> bytes:
     return orjson.dumps(_in_utf16_order(value), default=_void_events)
 
 
-def canonical_array(values: Iterable[Any]) -> orjson.Fragment:
-    """An array that is already in its byte form, to stand within another value. It takes its items one at a time."""
+def canonical_around(fields: Json, name: str) -> list[bytes]:
+    """The bytes before and after one field's value, for a value that is too long to copy in and out."""
+    return canonical(fields | {name: _LEFT_OUT}).split(_GAP)
+
+
+def canonical_array(values: Iterable[Any]) -> bytes:
+    """It takes its items one at a time."""
     encoded = BytesIO()  # whose value comes out with no copy
     encoded.write(b"[")
     for index, value in enumerate(values):
         encoded.write(b"," + canonical(value) if index else canonical(value))
     encoded.write(b"]")
-    return orjson.Fragment(encoded.getvalue())
+    return encoded.getvalue()
 
 
 def as_served(value: Any) -> bytes:
@@ -59,7 +66,7 @@ def as_stored(value: Any) -> Any:
 def _void_events(value: Any) -> orjson.Fragment:
     if not isinstance(value, VoidEvents):
         raise TypeError
-    return canonical_array(value)
+    return orjson.Fragment(canonical_array(value))
 
 
 def _in_utf16_order(value: Any) -> Any:

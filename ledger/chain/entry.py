@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 import orjson
 
-from ledger.chain.canonical import canonical
-from ledger.chain.long_voids import LONG, fields_of
-from ledger.domain.json_values import Json, compact
+from ledger.chain.canonical import canonical, canonical_around
+from ledger.chain.long_voids import LONG, VoidEvents, fields_of
+from ledger.domain.json_values import Json
 from ledger.domain.state import NO_PREVIOUS
 
 FORMAT = 1
@@ -20,6 +20,7 @@ NAMING_EVENTS = ("entry_voided", "entry_restored", "entry_revised")  # each name
 CORRECTION_EVENTS = frozenset(("entry_inserted", *NAMING_EVENTS))
 DISCLOSURE_EVENTS = ("entry_revealed", "entry_concealed")
 _ABOUT_OTHER_ENTRIES = frozenset(("void", "amend", "insert", "reveal", "conceal"))
+_BESIDE_THE_EVENTS = tuple(name for name in HASHED_FIELDS if name != "events")
 _values_of = itemgetter(*FIELDS)
 
 Role = Literal["admin", "gm", "player", "reader"]
@@ -56,11 +57,15 @@ class Entry(NamedTuple):
         return tuple.__new__(cls, _values_of(fields) + (stored,))  # noqa: RUF005  (a replay does this for every entry)
 
     @classmethod
-    def chained(cls, previous: str, body: Json) -> "Entry":
-        """The entry with this body that follows the one with this hash."""
-        digest = digest_of(body)
-        fields = {**body, "previous": previous, "digest": digest, "hash": link(previous, digest)}
-        return cls.read(compact(canonical(fields)))
+    def chained(cls, previous: str, body: Json, events: bytes | None = None) -> "Entry":
+        """The entry with this body that follows the one with this hash. Its events may come apart, already encoded."""
+        events, fields = events or canonical(body["events"]), {name: body[name] for name in _BESIDE_THE_EVENTS}
+        before, after = canonical_around(fields, "events")
+        hashing = sha256(before)
+        hashing.update(events)
+        hashing.update(after)
+        fields |= {"previous": previous, "digest": (digest := hashing.hexdigest()), "hash": link(previous, digest)}
+        return cls.read(events.join(canonical_around(fields, "events")))
 
     def as_json(self) -> Json:
         return dict(zip(FIELDS, self, strict=False))
@@ -110,8 +115,10 @@ class Entry(NamedTuple):
         call = (self.command.get("command") or self.command).get("call")
         return call if isinstance(call, int) else None
 
-    def named_by(self, *event_types: str) -> list[int]:
+    def named_by(self, *event_types: str) -> Sequence[int]:
         """The earlier entries that its events of these types name."""
+        if isinstance(self.events, VoidEvents):
+            return self.events.named_by(event_types)
         return [event["entry"] for event in self.events if event["type"] in event_types]
 
 

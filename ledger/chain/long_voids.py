@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -12,6 +12,7 @@ from ledger.domain.json_values import Json
 
 LONG = 2**15  # bytes of an entry, or about 800 such events
 
+_TYPES = ("entry_restored", "entry_voided")
 _EVENTS = re.compile(rb'"type":"void"},"digest":"[0-9a-f]{64}","events":\[')
 _NAMING = re.compile(rb'{"entry":([1-9][0-9]{0,15}),"type":"entry_(?:voided|(restored))"},?')
 
@@ -37,6 +38,10 @@ class VoidEvents(Sequence[Json]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
 
+    def named_by(self, event_types: Container[str]) -> Sequence[int]:
+        named = (abs(each) for each in self._named if _TYPES[each > 0] in event_types)
+        return array("q", chain(named, (each["entry"] for each in self.others if each["type"] in event_types)))
+
 
 def fields_of(stored: bytes) -> Any:
     """A long entry's fields, with `VoidEvents` if it is a void."""
@@ -54,4 +59,4 @@ def fields_of(stored: bytes) -> Any:
 
 
 def _event(number: int) -> Json:
-    return {"entry": abs(number), "type": "entry_voided" if number > 0 else "entry_restored"}
+    return {"entry": abs(number), "type": _TYPES[number > 0]}

@@ -3,7 +3,8 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Set
-from itertools import groupby
+from itertools import pairwise, starmap
+from operator import lt
 from typing import Any
 
 
@@ -13,7 +14,9 @@ class Numbers(Set[int]):
     __slots__ = ("_sorted",)
 
     def __init__(self, numbers: Iterable[int] = ()) -> None:
-        self._sorted = array("q", (number for number, _ in groupby(sorted(numbers))))
+        self._sorted = array("q", numbers)
+        if not all(starmap(lt, pairwise(self._sorted))):  # Sorting makes an object of each.
+            self._sorted = array("q", sorted(set(self._sorted)))
 
     def __contains__(self, number: Any) -> bool:
         index = bisect_left(self._sorted, number)

@@ -43,7 +43,7 @@ def own_events(entry: Entry) -> list[Json]:
     return [event for event in entry.events if event["type"] not in CORRECTION_EVENTS]
 
 
-def named_in(entry: Entry) -> dict[str, list[int]]:
+def named_in(entry: Entry) -> dict[str, Sequence[int]]:
     """The entries that a correction voids, restores and revises, by the type of the event that says so."""
     return {event_type: entry.named_by(event_type) for event_type in NAMING_EVENTS}
 

@@ -135,10 +135,9 @@ class UnitOfWork(BufferedStream):
             "secret": command.get("secret", False),
             "salt": self._random.randbytes(16).hex(),
             "command": command,
-            "events": canonical_array(event.as_json() for event in events),
             "meta": meta,
         }
-        return Entry.chained(position.hash, body)
+        return Entry.chained(position.hash, body, canonical_array(event.as_json() for event in events))
 
 
 def _number_of(state: AnyCampaign) -> int:

@@ -124,7 +124,7 @@ def _corrections(presentation: Presentation, translator: Translator, entry: Entr
             phrase = "rerolled" if entry.is_reroll else "inserted" if retold == entry.number else "amended"
             told.append(translator.say(phrase, entry=entry.command.get("after", retold), line=line))
     for event_type, named in named_in(entry).items():
-        numbers = [number for number in named if number != retold]
+        numbers = named if retold is None else [number for number in named if number != retold]
         if len(numbers) == 1:
             told.append(translator.fill(translator.words.events[event_type], {"entry": numbers[0]}))
         elif numbers:

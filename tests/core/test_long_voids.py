@@ -47,7 +47,8 @@ def test_several_are_served_in_one_answer_among_other_entries(table):
 
 def test_what_it_names_leaves_force_and_comes_back(table):
     void, wound = table.entries[-2], ROLLS + 4
-    assert void.named_by("entry_revised") == [wound]
+    assert list(void.named_by("entry_revised")) == [wound]
+    assert list(table.entries[-1].named_by("entry_restored", "entry_voided")) == [void.number, *range(3, wound)]
     then, now = (EffectiveHistory(table.uow, number) for number in (void.number, void.number + 1))
     assert [then.voided_by(each) for each in (2, 3, wound - 1, wound)] == [None, void.number, void.number, None]
     assert (then.revised_by(wound), now.revised_by(wound), now.voided_by(3)) == (void.number, None, None)
