@@ -9,7 +9,6 @@ from typing import Annotated, NoReturn
 import typer
 
 from api.cli.failures import Exit, Failure
-from api.cli.output import Output, warn
 from ledger.domain.refusals import Refusal
 from ledger.store.errors import CannotOpen, Unavailable
 
@@ -94,6 +93,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except Failure as failure:
         _stop(str(failure), failure.exit_code)
     except Refusal as refusal:
+        from api.cli.output import Output
         from projections.i18n.narration import explanation
 
         _stop(explanation(Output().translator, refusal), Exit.REFUSED)
@@ -106,5 +106,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _stop(message: str, exit_code: Exit) -> NoReturn:
+    from api.cli.output import warn
+
     warn(message)
     sys.exit(exit_code)

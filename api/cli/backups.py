@@ -13,9 +13,9 @@ from api.adapters.backups.folder import BackupFolder
 from api.cli.connection import Connection, segment
 from api.cli.failures import Failure
 from api.cli.files import replacing
-from api.cli.local import settings_for
 from api.cli.options import AsJson, Db, Overwrite, targeted
 from api.cli.output import Output, counted, local_time, progress
+from api.cli.settings import settings_for
 from api.cli.target import Target, connect
 
 

@@ -10,29 +10,15 @@ import httpx
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from starlette.types import ASGIApp, Message
 
-from api.adapters.backups.copies import database_file, uses_sqlite
-from api.cli.failures import Exit, Failure
-from api.settings import BadSetting, Settings
+from api.bootstrap import local_api
+from api.settings import Settings
 
 logger = logging.getLogger(__name__)
-
-
-def settings_for(db: str | None, *, must_exist: bool = True) -> Settings:
-    """The settings for that database. Opening one makes it, so a mistyped name is caught first."""
-    try:
-        settings = Settings.from_environment(db)
-    except BadSetting as error:
-        raise Failure(str(error)) from None
-    if must_exist and uses_sqlite(settings) and not database_file(settings).is_file():
-        raise Failure(f"There is no database at {settings.db}. Give --db, or --url and --token.", Exit.UNAVAILABLE)
-    return settings
 
 
 @contextmanager
 def in_process(settings: Settings) -> Iterator[tuple[httpx.BaseTransport, str]]:
     """A transport to the API, and an admin token for it that is stored nowhere."""
-    from api.bootstrap import local_api  # the verbs for backups need only the settings
-
     logging.getLogger("api.http.access_log").setLevel(logging.ERROR)  # the verb itself tells of a failed request
     settings = settings.model_copy(update={"admin_token": token_urlsafe(), "rate_limit": 0})
     with local_api(settings) as app, start_blocking_portal() as portal:

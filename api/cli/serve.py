@@ -15,7 +15,7 @@ from api.application.admin_sessions import new_link_key, retire_link
 from api.application.service import Service
 from api.application.tokens import first_admin_token
 from api.cli.failures import Failure
-from api.cli.local import settings_for
+from api.cli.settings import settings_for
 from api.demo import Demo, open_demos
 from api.logs import log_config
 from api.settings import Settings

@@ -36,7 +36,8 @@ def connect(target: Target, out: Output, *, creates: bool = False) -> Iterator[C
     with ExitStack() as stack:
         url, token, transport = target.server, (target.token or "").strip(), None
         if url is None:
-            from api.cli.local import in_process, settings_for
+            from api.cli.local import in_process
+            from api.cli.settings import settings_for
 
             transport, admin_token = stack.enter_context(in_process(settings_for(target.db, must_exist=not creates)))
             url, token = "http://this-process", token or admin_token

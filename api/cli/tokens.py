@@ -80,7 +80,7 @@ def replace_admin(db: Db = None, as_json: AsJson = False) -> None:
     """Replace a lost admin token. It needs the database itself, and no token."""
     from api.application.service import Service
     from api.application.tokens import replace_admin_token
-    from api.cli.local import settings_for
+    from api.cli.settings import settings_for
 
     settings = settings_for(db)
     with Service(settings.db) as service:

@@ -1,4 +1,4 @@
-"""A verb that is sent to a server leaves the server's own code unloaded."""
+"""A verb that is sent to a server leaves the server's own code unloaded, and the server a verb's."""
 
 import subprocess
 import sys
@@ -43,3 +43,9 @@ def test_what_the_verbs_know_without_importing_it_is_true():
     for system in SYSTEMS.values():
         for name, model in system.rules.commands.items():
             assert model.model_json_schema()["properties"]["type"]["const"] == name
+
+
+def test_a_server_starts_without_the_libraries_that_only_some_of_its_jobs_need():
+    program = "import sys, api.cli.serve, api.bootstrap; api.bootstrap.create_app(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], env=environment(), capture_output=True, text=True).stdout
+    assert {"fastapi", "httpx", "rich", "lark", "selectolax", "python_calamine"} & set(loaded.split()) == {"fastapi"}

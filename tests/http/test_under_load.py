@@ -11,7 +11,7 @@ import pytest
 from anyio import to_thread
 from anyio.from_thread import start_blocking_portal
 
-from api.adapters.webhooks import dispatch
+from api.adapters.webhooks import dispatch, sender
 from api.application import transfer, views
 from api.application.service import Service
 from api.cli.local import in_process
@@ -165,7 +165,7 @@ def test_slow_webhooks_of_one_campaign_do_not_stall_those_of_another(gm, monkeyp
         Service(settings.db) as service,
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(dispatch.delivering(service, settings)),
-        held_up(monkeypatch, dispatch, "next_delivery", gm) as (_, arrived),
+        held_up(monkeypatch, sender, "next_delivery", gm) as (_, arrived),
     ):
         for client in (gm, gm, gm, other):
             succeeded(client.call("POST", "webhooks", json={"url": receiver.url, "kind": "standard"}), 201)

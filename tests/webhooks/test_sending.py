@@ -10,7 +10,7 @@ import trustme
 
 from api.adapters.webhooks import discord, leases, sending
 from api.adapters.webhooks.messages import Message
-from api.adapters.webhooks.sending import Delivered, Undelivered
+from api.adapters.webhooks.outcomes import Delivered, Undelivered
 from ledger.domain.times import stamp
 from ledger.store.webhooks import Webhook
 from tests.support import loops

@@ -3,11 +3,13 @@
 import socket
 from collections.abc import Callable, Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-
-import httpx
+from typing import TYPE_CHECKING
 
 from api.settings import Allowance
 from ledger.domain.refusals import Malformed
+
+if TYPE_CHECKING:
+    from httpx import URL
 
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], list[str]]
@@ -24,8 +26,10 @@ def by_the_system(host: str) -> list[str]:
         return []
 
 
-def read_url(text: str) -> httpx.URL:
+def read_url(text: str) -> "URL":
     """The URL, read by the parser that will send to it, so that no two readings can differ."""
+    import httpx  # It is large, and a server with no webhooks never needs it.
+
     try:
         url = httpx.URL(text.strip())
         if url.scheme in ("http", "https") and url.host and not url.userinfo and 0 <= (url.port or 0) < 2**16:
@@ -35,7 +39,7 @@ def read_url(text: str) -> httpx.URL:
     raise Malformed("bad_webhook_url")
 
 
-def checked_addresses(url: httpx.URL, allowed: Sequence[Allowance], resolve: Resolver = by_the_system) -> list[Address]:
+def checked_addresses(url: "URL", allowed: Sequence[Allowance], resolve: Resolver = by_the_system) -> list[Address]:
     """The host's addresses, if all are allowed. Connect only to these: a name may resolve otherwise next time."""
     host = url.raw_host.decode("ascii").lower()
     addresses = _addresses_of(host, resolve)

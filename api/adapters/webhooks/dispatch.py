@@ -1,34 +1,24 @@
-"""The dispatcher. Each worker looks for webhooks that are behind, and the one that gets a lease sends, in order."""
+"""The dispatcher. Each worker looks for webhooks that are behind, and the one that gets a lease sends."""
 
 import asyncio
-import logging
-import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import TypeVar
-from weakref import WeakValueDictionary
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-import httpx
 from anyio import CapacityLimiter, to_thread
 
-from api.adapters.webhooks import discord, leases
-from api.adapters.webhooks.messages import MOST_AT_ONCE, Delivery, next_delivery
-from api.adapters.webhooks.sending import Delivered, Undelivered, new_client, send
-from api.application.auth import ADMIN
-from api.application.context import RequestContext
 from api.application.service import Service
 from api.settings import Settings
 from ledger.domain.times import stamp
 from ledger.store.errors import Unavailable
-from ledger.store.webhooks import Webhook
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from api.adapters.webhooks.sender import Sender
 
 _POLL_SECONDS = 0.25
 _SECONDS_TO_FINISH = 2
 _MOST_RUNNING = 200
-
-logger = logging.getLogger(__name__)
 
 
 @asynccontextmanager
@@ -44,24 +34,22 @@ async def delivering(service: Service, settings: Settings) -> AsyncIterator[None
 
 class _Dispatcher:
     def __init__(self, service: Service, settings: Settings) -> None:
-        self._service, self._webhooks, self._settings = service, service.store.webhooks, settings
+        self._service, self._settings = service, settings
         self._running: dict[str, asyncio.Task[None]] = {}
-        self._stopping = False
-        # Two threads see to all leases. One for each campaign makes its messages, so a slow one stalls no other.
-        self._threads = CapacityLimiter(2)
-        self._reading: WeakValueDictionary[str, CapacityLimiter] = WeakValueDictionary()
+        self._stop, self._threads = asyncio.Event(), CapacityLimiter(2)
 
     async def poll(self) -> None:
+        webhooks, now = self._service.store.webhooks, self._service.now
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             with suppress(Unavailable):
-                for each in await self._in_thread(lambda: self._webhooks.due(stamp(self._service.now()))):
+                for each in await to_thread.run_sync(webhooks.due, stamp(now()), limiter=self._threads):
                     if each not in self._running and len(self._running) < _MOST_RUNNING:
                         self._running[each] = asyncio.create_task(self._deliver(each))
 
     async def finish(self) -> None:
         """Stops. A message that is on its way gets a moment to arrive, so that a restart seldom repeats one."""
-        self._stopping = True
+        self._stop.set()
         if tasks := list(self._running.values()):
             _, late = await asyncio.wait(tasks, timeout=_SECONDS_TO_FINISH)
             for task in late:
@@ -69,62 +57,13 @@ class _Dispatcher:
             await asyncio.gather(*late, return_exceptions=True)
 
     async def _deliver(self, webhook_id: str) -> None:
-        holder, now = secrets.token_hex(8), self._service.now
         try:
-            with suppress(Unavailable):  # the lease then runs out, and is taken again
-                webhook = await self._in_thread(
-                    lambda: self._webhooks.change(webhook_id, lambda found: leases.taken(found, holder, now()))
-                )
-                if webhook:
-                    await self._catch_up(webhook)
+            await self._sender.deliver(webhook_id)
         finally:
             del self._running[webhook_id]
 
-    async def _catch_up(self, taken: Webhook) -> None:
-        now, webhook = self._service.now, taken
-        agent = discord.user_agent(self._settings.public_url) if taken.kind == "discord" else "campaign-ledger"
-        try:
-            async with new_client(agent) as client:
-                while not self._stopping and webhook.holder and (further := await self._send_next(client, webhook)):
-                    webhook = further
-        except Unavailable:
-            raise
-        except Exception:
-            logger.exception("The webhook %s cannot make its next message", taken.id)
-            entry, why = webhook.delivered + 1, Undelivered("internal_error")
-            await self._while_held(taken, lambda found: leases.failed(found, entry, why, now()))
-        finally:
-            await self._while_held(taken, lambda found: leases.released(found, now()))
+    @cached_property
+    def _sender(self) -> "Sender":
+        from api.adapters.webhooks.sender import Sender  # Its HTTP client is large, and most servers never need it.
 
-    async def _send_next(self, client: httpx.AsyncClient, webhook: Webhook, most: int = MOST_AT_ONCE) -> Webhook | None:
-        """Sends one message, and returns the webhook as it then is, or None if nothing is left or the lease is lost."""
-        now, limiter = self._service.now, self._reading.setdefault(webhook.campaign, CapacityLimiter(1))
-        if not (delivery := await to_thread.run_sync(self._next_delivery, webhook, most, limiter=limiter)):
-            return None
-        if not (message := delivery.message):
-            return await self._while_held(webhook, lambda found: leases.advanced(found, delivery.until, now()))
-        # Loading a long campaign may have used up the lease, or the webhook may be removed by now.
-        if not await self._while_held(webhook, lambda found: leases.renewed(found, now())):
-            return None
-        outcome, entry = await send(client, message, self._settings.webhook_allow), message.first_entry
-        if isinstance(outcome, Delivered):
-            wait = outcome.asked_wait
-            return await self._while_held(webhook, lambda found: leases.advanced(found, delivery.until, now(), wait))
-        rejected = leases.is_rejected(webhook, outcome)
-        if rejected and delivery.until > entry and not outcome.asked_wait:
-            # Several entries share the message. Only one that is refused by itself is skipped.
-            return await self._send_next(client, webhook, entry - webhook.delivered)
-        step = leases.skipped if rejected and delivery.until == entry else leases.failed
-        return await self._while_held(webhook, lambda found: step(found, entry, outcome, now()))
-
-    def _next_delivery(self, webhook: Webhook, most: int) -> Delivery | None:
-        return next_delivery(RequestContext.to(webhook.campaign, self._service, ADMIN, webhook.language), webhook, most)
-
-    async def _while_held(self, webhook: Webhook, change: Callable[[Webhook], Webhook]) -> Webhook | None:
-        def if_held(found: Webhook) -> Webhook | None:
-            return change(found) if found.holder == webhook.holder else None
-
-        return await self._in_thread(lambda: self._webhooks.change(webhook.id, if_held))
-
-    async def _in_thread(self, work: Callable[[], T]) -> T:
-        return await to_thread.run_sync(work, limiter=self._threads)
+        return Sender(self._service, self._settings, self._threads, self._stop)

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from api.adapters.webhooks.sending import SECONDS_TO_ANSWER, Undelivered
+from api.adapters.webhooks.outcomes import SECONDS_TO_ANSWER, Undelivered
 from ledger.domain.times import stamp
 from ledger.store.webhooks import Failure, Webhook
 

@@ -6,7 +6,7 @@ import ssl
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import httpx
 import orjson
@@ -15,32 +15,17 @@ from anyio import CapacityLimiter, to_thread
 from api.adapters.webhooks.addresses import Address, checked_addresses
 from api.adapters.webhooks.discord import NEEDS_THREAD
 from api.adapters.webhooks.messages import Message
+from api.adapters.webhooks.outcomes import SECONDS_TO_ANSWER, Delivered, Undelivered
 from api.settings import Allowance
 from ledger.domain.json_values import Json
 from ledger.domain.refusals import Malformed
 from projections.i18n.translator import one_line
 
-SECONDS_TO_ANSWER = 15
 _SECONDS_TO_CONNECT = 4  # to each of a name's addresses
 _SECONDS_FOR_A_BODY = 2
 _MOST_READ = 2**14
 _LONGEST_REASON = 200
 _HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
-
-
-class Delivered(NamedTuple):
-    """A try that succeeded."""
-
-    asked_wait: float | None = None  # in seconds, before the next message
-
-
-class Undelivered(NamedTuple):
-    """Why a try failed."""
-
-    code: str
-    status: int | None = None
-    asked_wait: float | None = None  # in seconds
-    reason: str | None = None  # in the receiver's own words
 
 
 def new_client(user_agent: str) -> httpx.AsyncClient:
