@@ -9,6 +9,8 @@ from typing import Any
 Row = tuple[Any, ...]
 Statement = tuple[str, Row]
 
+LONG_VALUE = 2**20  # bytes, such as the void of an import. A driver copies each value, and may keep the room it took
+
 
 class _Transaction(threading.local):
     connection: Any = None
@@ -61,6 +63,10 @@ class Database(ABC):
         """Inserts a row, given as its columns' expressions, and runs another statement, as one durable transaction."""
 
     @abstractmethod
+    def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
+        """A part of one row's bytes, read without the rest. Empty if there is no such row."""
+
+    @abstractmethod
     def tables(self) -> set[str]: ...
 
     @abstractmethod
@@ -72,3 +78,7 @@ class Database(ABC):
     def value(self, sql: str, *parameters: Any) -> Any:
         rows = self.query(sql, *parameters)
         return rows[0][0] if rows else None
+
+
+def has_long_value(row: Row) -> bool:
+    return any(isinstance(each, bytes) and len(each) >= LONG_VALUE for each in row)

@@ -13,6 +13,7 @@ from ledger.chain.canonical import canonical
 from ledger.chain.entry import Entry
 from ledger.store.database import Database, Statement
 from ledger.store.errors import RecordDamaged
+from ledger.store.long_rows import LongRow, unless_long
 
 # The library's default topics are module paths, so renaming a class would orphan what is stored.
 ENTRY, REFERENCE = "entry", "reference"
@@ -80,16 +81,22 @@ class Recorder(AggregateRecorder):
         limit: int | None = None,
     ) -> Sequence[StoredEvent]:
         rows = self._database.query(
-            f"SELECT originator_version, topic, state FROM {self._table} "
+            f"SELECT originator_version, topic, {unless_long('state')} FROM {self._table} "
             "WHERE originator_id = ? AND originator_version > ? AND originator_version <= ? "
             f"ORDER BY originator_version {'DESC' if desc else 'ASC'} {f'LIMIT {limit}' if limit else ''}",
             *(originator_id, gt or 0, 2**53 if lte is None else lte),
         )
-        return [StoredEvent(originator_id, version, topic, state) for version, topic, state in rows]
+        return [
+            StoredEvent(originator_id, number, topic, state or self._long(originator_id, number))
+            for number, topic, state in rows
+        ]
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         rows = [(each.originator_id, each.originator_version, each.topic, each.state) for each in stored_events]
         self._database.insert(self._table, rows, kwargs.get("on_conflict"))
+
+    def _long(self, originator_id: UUID | str, number: int) -> bytes:
+        return LongRow(self._database, self._table, originator_id, number).read()
 
 
 class EntryRecorder(Recorder):

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from ledger.store.database import Database, Row, Statement
+from ledger.store.database import Database, Row, Statement, has_long_value
 from ledger.store.postgres_connections import ConnectionLost, Connections
 
 # An answered write is on disk, whatever the server's default. It is set for each transaction, as a pooler needs.
@@ -94,7 +94,11 @@ class PostgresDatabase(Database):
         """One statement is its own transaction, and takes one round trip in place of five."""
         also, parameters = (f"WITH along AS ({along[0]}) ", along[1]) if along else ("", ())
         sql = f"{also}INSERT INTO {table} SELECT {row[0]} FROM pg_advisory_xact_lock(?), {_DURABLE}"
-        self._execute(sql, (*parameters, *row[1], _lock_number(lock)))
+        self._execute(sql, (*parameters, *row[1], _lock_number(lock)), has_long_value(row[1]))
+
+    def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
+        sql = f"SELECT substr({column}, ?, ?) FROM {table} WHERE {condition[0]}"
+        return self.value(sql, start + 1, length, *condition[1]) or b""
 
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")}
@@ -105,9 +109,10 @@ class PostgresDatabase(Database):
     def close(self) -> None:
         self._connections.close()
 
-    def _execute(self, sql: str, parameters: Row) -> list[Row]:
-        with self._connections.lent(self._open.connection) as connection:
-            cursor = connection.own_cursor.execute(sql.replace("?", "%s").encode(), parameters or None)
+    def _execute(self, sql: str, parameters: Row, is_long: bool = False) -> list[Row]:
+        with self._connections.lent(self._open.connection, is_long) as connection:
+            cursor = connection.cursor() if is_long else connection.own_cursor  # which keeps its last parameters
+            cursor.execute(sql.replace("?", "%s").encode(), parameters or None)
             rows = [] if cursor.rownumber is None else cursor.fetchall()
             if cursor.pgresult:
                 cursor.pgresult.clear()  # or an idle connection would hold its last rows

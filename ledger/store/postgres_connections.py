@@ -37,14 +37,14 @@ class ConnectionLost(Unavailable):
 
 class Connections:
     def __init__(self, url: str) -> None:
-        settings, self._down_until = _settings_in(url), 0.0
+        self._settings, self._down_until = _settings_in(url), 0.0
         self._last_used: Connection | None = None
         self._lending, self._waiting, self._keep_until = threading.Lock(), 0, 0.0
-        is_direct = _is_direct(settings)
+        is_direct = _is_direct(self._settings)
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             connection_class=Connection,
             # Behind a pooler the next transaction may get another session, which knows no prepared statement.
-            kwargs={**settings, "autocommit": True, "prepare_threshold": 2 if is_direct else None},
+            kwargs={**self._settings, "autocommit": True, "prepare_threshold": 2 if is_direct else None},
             configure=_configure if is_direct else None,
             min_size=2,
             max_size=10,
@@ -53,11 +53,18 @@ class Connections:
         )
 
     @contextmanager
-    def lent(self, held: Connection | None) -> Iterator[Connection]:
-        """The one that the caller holds already, or else a free one. Its errors come out as the store's own."""
+    def lent(self, held: Connection | None, for_once: bool = False) -> Iterator[Connection]:
+        """The one that the caller holds already, or else a free one. Its errors come out as the store's own.
+
+        One `for_once` is closed afterwards, since a connection's buffers never shrink.
+        """
         borrowed = None
         try:
-            yield held or (borrowed := self._borrow())
+            if for_once and not held:
+                with Connection.connect(**self._settings, autocommit=True) as connection:
+                    yield connection
+            else:
+                yield held or (borrowed := self._borrow())
         except psycopg.IntegrityError as error:
             raise AlreadyTaken(_first_line(error)) from error
         except (DiskFull, ReadOnlySqlTransaction) as error:

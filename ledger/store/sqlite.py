@@ -16,7 +16,7 @@ import orjson
 from eventsourcing.utils import retry
 from filelock import FileLock
 
-from ledger.store.database import Database, Row, Statement
+from ledger.store.database import Database, Row, Statement, has_long_value
 from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 
 _LOCK_TIMEOUT = 10
@@ -28,6 +28,7 @@ _CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_IOERR_WRITE", "SQLITE
 
 class _Connection(sqlite3.Connection):
     _is_durable: bool | None = None
+    is_spent = False  # It holds a copy of a long value, as the parameter of a cached statement.
 
     def set_durable(self, durable: bool) -> None:
         if durable is not self._is_durable:
@@ -152,8 +153,24 @@ class SqliteDatabase(Database):
     def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
         with self.transaction(lock):
             self.query(f"INSERT INTO {table} VALUES ({row[0]})", *row[1])  # A SELECT would take a temporary table.
+            self._open.connection.is_spent |= has_long_value(row[1])
             if along:
                 self.query(along[0], *along[1])
+
+    def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
+        borrowed = None
+        try:
+            connection = self._open.connection or (borrowed := self._borrow())
+            sql = f"SELECT rowid FROM {table} WHERE {condition[0]} AND typeof({column}) = 'blob'"
+            for (row,) in connection.execute(sql, condition[1]).fetchall():
+                with connection.blobopen(table, column, row, readonly=True) as blob:
+                    blob.seek(min(start, len(blob)))
+                    return blob.read(length)
+            return b""
+        except sqlite3.Error as error:
+            raise _translated(error) from error
+        finally:
+            self._give_back(borrowed)
 
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT name FROM sqlite_master WHERE type = 'table'")}
@@ -178,7 +195,8 @@ class SqliteDatabase(Database):
 
     def _give_back(self, borrowed: _Connection | None) -> None:
         if borrowed:
-            self._idle.append(borrowed) if len(self._idle) < _IDLE_CONNECTIONS else borrowed.close()
+            is_kept = len(self._idle) < _IDLE_CONNECTIONS and not borrowed.is_spent
+            self._idle.append(borrowed) if is_kept else borrowed.close()
 
     @retry(sqlite3.OperationalError, max_attempts=2, wait=0.2)  # two first starts at once can fail without waiting
     def _connect(self) -> _Connection:

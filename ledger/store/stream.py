@@ -9,7 +9,7 @@ from eventsourcing.persistence import EventStore
 
 from ledger.chain.entry import Entry, Receipt
 from ledger.domain.refusals import Refusal
-from ledger.domain.state import AnyCampaign, Position
+from ledger.domain.state import AnyCampaign
 from ledger.domain.system import AnySystem
 from ledger.history.folding import SNAPSHOT_EVERY, state_at
 from ledger.history.references import CorrectionIndex, Reference
@@ -17,13 +17,22 @@ from ledger.history.stream import Snapshot
 from ledger.history.unit_of_work import UnitOfWork
 from ledger.store.database import Database, Statement
 from ledger.store.errors import RecordDamaged
-from ledger.store.event_store import CanonicalJson, EntryMapper, EntryRecorded, EntryRecorder, hash_field, read_entry
+from ledger.store.event_store import (
+    CanonicalJson,
+    EntryMapper,
+    EntryRecorded,
+    EntryRecorder,
+    hash_field,
+    read_entry,
+)
+from ledger.store.long_rows import LongRow, unless_long
 from ledger.store.snapshots import Snapshots, StoredPages
 
 _READ_AT_ONCE = 256
 _BYTES_AT_ONCE = 2**20
 _HEADS_CACHED = 3
 _OF_THIS_STREAM = "FROM entries WHERE originator_id = ?"
+_THE_LAST = "ORDER BY originator_version DESC LIMIT 1"
 
 
 class StoredStream:
@@ -41,8 +50,7 @@ class StoredStream:
 
     def holds(self, number: int, entry_hash: str) -> bool:
         """Whether the database has this very entry, and so all that came before it."""
-        sql = f"SELECT 1 {_OF_THIS_STREAM} AND originator_version = ? AND {self._database.dialect['position']} > 0"
-        return not number or bool(self._database.query(sql, self.id, number, hash_field(entry_hash)))
+        return not number or self._is_entry(number, entry_hash, "AND originator_version = ?", number)
 
     def is_archived(self) -> bool:
         return bool(self._database.query("SELECT 1 FROM archived_campaigns WHERE campaign = ?", self.id))
@@ -54,7 +62,9 @@ class StoredStream:
     def cached_head(self, last: Receipt | None = None) -> AnyCampaign | None:
         """The latest state, if it takes no folding. Given the `last` entry's receipt, it may need no query."""
         heads = self._heads
-        return heads[0] if heads and (heads[0].position[:2] == last or self._is_last(heads[0].position)) else None
+        if heads and ((receipt := heads[0].position[:2]) == last or self._is_entry(*receipt, _THE_LAST)):
+            return heads[0]
+        return None
 
     def head(self, at_least: int | None = None) -> AnyCampaign:
         """The latest state. With `at_least`, for a caller who has just asked, any cached one that has come that far."""
@@ -126,12 +136,14 @@ class StoredStream:
 
     def entries_numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
         # Not `IN`: where most campaigns are short, PostgreSQL would plan to read a whole one and filter it.
-        one = f"SELECT state {_OF_THIS_STREAM} AND originator_version = column1"
+        one = f"SELECT {unless_long('state')} {_OF_THIS_STREAM} AND originator_version = column1"
         for start in range(0, len(numbers), _READ_AT_ONCE):
             wanted = numbers[start : start + _READ_AT_ONCE]
             sql = f"SELECT column1, ({one}) FROM (VALUES {','.join(['(?)'] * len(wanted))}) AS wanted"
             found: dict[int, bytes | None] = dict(self._database.query(sql, self.id, *wanted))
-            yield from (read_entry(self.id, number, found[number] or b"") for number in wanted)
+            for number in wanted:
+                stored = found[number] or LongRow(self._database, "entries", self.id, number).read()
+                yield read_entry(self.id, number, stored)
 
     def references(self, after: int, until: int) -> Sequence[Reference]:
         return self._index.references(after, until)
@@ -152,12 +164,14 @@ class StoredStream:
     def save_snapshots(self, snapshots: Sequence[Snapshot]) -> None:
         self._snapshots.save(snapshots)
 
-    def _is_last(self, position: Position) -> bool:
-        last = f"SELECT originator_version, {self._database.dialect['position']} > 0 {_OF_THIS_STREAM}"
-        found = self._database.query(
-            f"{last} ORDER BY originator_version DESC LIMIT 1", hash_field(position.hash), self.id
-        )
-        return found == [(position.number, True)]
+    def _is_entry(self, number: int, entry_hash: str, which: str, *parameters: int) -> bool:
+        """Whether the row that this SQL picks has that number and hash."""
+        has_hash, field = unless_long(f"{self._database.dialect['position']} > 0"), hash_field(entry_hash)
+        sql = f"SELECT originator_version, {has_hash} {_OF_THIS_STREAM} {which}"
+        found = self._database.query(sql, field, self.id, *parameters)
+        if found == [(number, None)]:
+            return LongRow(self._database, "entries", self.id, number).has(field)
+        return found == [(number, True)]
 
     def _cache(self, head: AnyCampaign) -> AnyCampaign:
         if not (heads := self._heads) or heads[0].number < head.number:
@@ -172,10 +186,11 @@ def _references(database: Database, campaign_id: str, after: int, until: int) ->
 
 def _rows(database: Database, campaign_id: str, condition: str, after: int, until: int) -> Iterator[tuple[int, bytes]]:
     sql = (
-        f"SELECT originator_version, state {_OF_THIS_STREAM} {condition} "
+        f"SELECT originator_version, {unless_long('state')} {_OF_THIS_STREAM} {condition} "
         f"AND originator_version > ? AND originator_version <= ? ORDER BY originator_version LIMIT {_READ_AT_ONCE}"
     )
     while after < until:
         rows = database.query(sql, campaign_id, after, until)
-        yield from rows
+        for number, state in rows:
+            yield number, state or LongRow(database, "entries", campaign_id, number).read()
         after = rows[-1][0] if len(rows) == _READ_AT_ONCE else until

@@ -1,0 +1,57 @@
+"""A long row is read in pieces, and written on a connection that is not kept. No answer may differ for that."""
+
+import pytest
+
+from api.application import commands, transfer
+from api.application.deciding import CommandRequest
+from api.application.service import Service
+from ledger.chain.entry import verify
+from ledger.store import database, long_rows
+from ledger.store.long_rows import LongRow
+from tests.support.projected import stored
+from tests.support.table import Table, command
+
+LONG = 1_500
+
+
+@pytest.fixture
+def context(db, monkeypatch):
+    """Entries 3 and 5 are long, and 5 is a void. The hash of 3 is far from its end, behind its dice."""
+    for module in (database, long_rows):
+        monkeypatch.setattr(module, "LONG_VALUE", LONG)
+    with Service(db) as service:
+        context = stored(service, Table("freeform"))
+        for sent in (
+            command("note", text="Short"),
+            command("roll", expression="900d6"),
+            command("roll", expression="d6"),
+            command("void", entries=[2], reason="Zażółć " * 200),
+        ):
+            commands.execute(context.renewed(), CommandRequest([sent], key=str(sent)))
+        context.stream.forget()
+        yield context
+
+
+def test_every_way_of_reading_gives_the_stored_bytes(context):
+    stream = context.stream
+    rows = context.service.store.database.query("SELECT state FROM entries ORDER BY originator_version")
+    rows = [state for (state,) in rows]
+    assert [len(each) >= LONG for each in rows] == [False, False, True, False, True]
+    assert [each.stored for each in stream.entries(0, 5)] == rows
+    assert [each.stored for each in stream.entries_numbered([5, 2, 3])] == [rows[4], rows[1], rows[2]]
+    assert verify(stream.stored(0, 5)) == (5, None)
+    assert [[*each.voids] for each in stream.references(0, 5)] == [[2]]
+    assert b"".join(transfer.export(context.renewed())).splitlines()[1:] == rows
+
+
+def test_it_is_held_only_under_its_own_hash(context):
+    stream = context.stream
+    hashes = {each.number: each.hash for each in stream.entries(0, 5)}
+    held = [(number, of) for number in range(1, 7) for of in hashes if stream.holds(number, hashes[of])]
+    assert held == [(number, number) for number in hashes]
+    assert stream.head() is stream.cached_head()
+
+
+def test_one_that_is_missing_is_empty(context):
+    missing = LongRow(context.service.store.database, "entries", context.stream.id, 6)
+    assert (missing.read(), missing.has(b"hash")) == (b"", False)
