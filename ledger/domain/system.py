@@ -10,10 +10,10 @@ from ledger.domain.decision import Decision
 from ledger.domain.dice import Dice
 from ledger.domain.json_values import Json
 from ledger.domain.messages import Command, Event
-from ledger.domain.refusals import Malformed, Misfit, Refusal, invalid
+from ledger.domain.refusals import Malformed, Misfit, Refusal, invalid, must_fit
 from ledger.domain.registry import Registry, shared, unchanged
 from ledger.domain.roster import Roster
-from ledger.domain.shared.characters import Create, keep_secret
+from ledger.domain.shared.characters import Create, Created, keep_secret
 from ledger.domain.state import C, Campaign, S, W
 
 
@@ -49,9 +49,17 @@ class System(Registry, Generic[C, W, S]):
         return decision
 
     def evolve(self, state: Campaign[C, W, S], event: Event) -> Campaign[C, W, S]:
+        if isinstance(event, Created):
+            must_fit(state.roster.archive.get(event.character) is None)
         return self.evolvers[event.type](state, event)
 
     def fold(self, state: Campaign[C, W, S], events: Iterable[Event]) -> Campaign[C, W, S]:
+        for event in events:
+            state = self.evolve(state, event)
+        return state
+
+    def refold(self, state: Campaign[C, W, S], events: Iterable[Event]) -> Campaign[C, W, S]:
+        """For events that `fold` took before they were stored. It does not search the archive for each new id again."""
         for event in events:
             state = self.evolvers[event.type](state, event)
         return state

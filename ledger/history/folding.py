@@ -26,14 +26,17 @@ class Step(NamedTuple):
     after: AnyCampaign
 
 
-def state_at(stream: EventStream, number: int, known_at: int | None = None) -> AnyCampaign:
-    """The fold of places 1 to `number`, with what was in force at `known_at` (by default, right then)."""
+def state_at(stream: EventStream, number: int, known_at: int | None = None, *, is_new: bool = False) -> AnyCampaign:
+    """The fold of places 1 to `number`, with what was in force at `known_at` (by default, right then).
+
+    A history `is_new` if nobody has folded it yet, as when an export brings a correction.
+    """
     history, system = EffectiveHistory(stream, known_at or number), stream.system
     state = _nearest_snapshot(history, number)
-    plan = SnapshotPlan(history, state.number, number)
+    plan, fold = SnapshotPlan(history, state.number, number), system.fold if is_new else system.refold
     for entry in history.entries(state.number, number):
         if changes := system.read_changes(history.events_at(entry)):
-            state = system.fold(state, changes)
+            state = fold(state, changes)
         # Of the position an evolver reads only the game session, so most entries need not move it on.
         if (is_due := plan.is_due(entry)) or entry.number == number or entry.type in SESSION_BOUNDS:
             state = placed_after(entry, state)
@@ -45,7 +48,7 @@ def state_at(stream: EventStream, number: int, known_at: int | None = None) -> A
 def state_after(stream: EventStream, state: AnyCampaign, entry: Entry) -> AnyCampaign:
     """One entry on from the state before it, both as they were known then."""
     if entry.corrects:
-        return state_at(stream, entry.number)
+        return state_at(stream, entry.number, is_new=True)
     changes = stream.system.read_changes(entry.events) if entry.is_played else ()
     state = placed_after(entry, stream.system.fold(state, changes))
     if entry.number % SNAPSHOT_EVERY == 0:
@@ -73,7 +76,7 @@ def walk(history: EffectiveHistory, after: int, until: int) -> Iterator[tuple[St
     for entry in stream.entries(after, until):
         in_force = []
         for item in history.items_at(entry):
-            before, state = state, system.fold(state, system.read_changes(item.events))
+            before, state = state, system.refold(state, system.read_changes(item.events))
             in_force.append(Step(item, before, state))
         untidied, state = state.roster, placed_after(entry, state)
         if entry.number == until and (over := plan.correction_over(until)):

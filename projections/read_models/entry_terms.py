@@ -1,6 +1,7 @@
 """Entry terms: what the log can be filtered by, such as a type, a character or a tag."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.domain.memo import Memo
@@ -17,6 +18,7 @@ class Term(NamedTuple):
 INTERVENTION = "intervention"
 _INTERVENTIONS = frozenset(("adjust", "void", "amend", "insert", "conceal", "assign", "change_settings"))
 _TERMS = Memo[bytes, list[Term]]()
+_term = lru_cache(maxsize=256)(Term)  # Thousands of items share a few.
 
 
 def type_term(message_type: str) -> str:
@@ -39,7 +41,7 @@ class EntryTerms(Projection[Term]):
     name, version, shows, row = "entry_terms", 2, "as known", Term
 
     def apply(self, item: Item, before: AnyCampaign, after: AnyCampaign) -> Sequence[Term]:
-        return [*_TERMS.get(item.fingerprint(), lambda: _terms_of(item)), Term(actor_term(item.entry.actor["name"]))]
+        return [*_TERMS.get(item.fingerprint(), lambda: _terms_of(item)), _term(actor_term(item.entry.actor["name"]))]
 
 
 def _terms_of(item: Item) -> list[Term]:
@@ -49,7 +51,7 @@ def _terms_of(item: Item) -> list[Term]:
     given = item.command
     if given["type"] in _INTERVENTIONS or given.get("override") or given.get("command", {}).get("override"):
         terms.append(INTERVENTION)
-    return list(map(Term, dict.fromkeys(terms)))
+    return list(map(_term, dict.fromkeys(terms)))
 
 
 PROJECTION = EntryTerms

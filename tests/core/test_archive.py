@@ -1,6 +1,8 @@
 import pytest
 
+from ledger.chain.entry import Entry
 from ledger.domain.archive import ArchiveDamaged
+from ledger.domain.refusals import Misfit
 from ledger.history.folding import state_at
 from projections.views.changes import changes_between
 from tests.support.cast import ANTONIO
@@ -48,3 +50,18 @@ def test_a_lost_or_altered_page_is_noticed(table):
     archive.unsaved[archive.root] = b'{"characters":{}}'
     with pytest.raises(ArchiveDamaged):
         table.state.roster.find("foe-3")
+
+
+def test_an_entry_from_elsewhere_cannot_create_an_archived_character_again(table):
+    again = table.entries[2].as_json() | {"number": table.state.number + 1}
+    with pytest.raises(Misfit):
+        table.uow.add(Entry.chained(table.state.position.hash, again))
+
+
+def test_nor_can_a_correction_from_elsewhere(table):
+    roll = table.when("roll", expression="d6")
+    revised = {"type": "entry_revised", "entry": roll.number, "events": table.entries[2].events}
+    void = {"type": "void", "entries": [], "reason": "Forged"}
+    forged = roll.as_json() | {"number": roll.number + 1, "command": void, "events": [revised]}
+    with pytest.raises(Misfit):
+        table.uow.add(Entry.chained(roll.hash, forged))
