@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from typing import Annotated, Any, get_type_hints
 
 from fastapi import APIRouter, Depends, Path, Request, Response
+from starlette.types import Receive, Scope, Send
 
 from api.application.auth import Caller, authenticate, authenticate_link
 from api.application.context import RequestContext
@@ -62,6 +63,18 @@ class GuardedRoute(JsonRoute):
 
 class GuardedDirectRoute(GuardedRoute, DirectRoute):
     """The same guard, around a direct call of the endpoint. It is for the routes that a table calls most."""
+
+    def get_route_handler(self) -> Handler:
+        self._handler = super().get_route_handler()
+        return self._handler
+
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """With no dependencies to close, it needs none of the exit stacks that FastAPI puts around a handler."""
+        if scope["method"] in (self.methods or ()):
+            response = await self._handler(Request(scope, receive, send))
+            await response(scope, receive, send)
+        else:
+            await super().handle(scope, receive, send)
 
 
 def guarded_router(prefix: str = "", route_class: type[GuardedRoute] = GuardedRoute, **options: Any) -> APIRouter:

@@ -25,11 +25,7 @@ class Server:
         self.admin_hash = hash_of(settings.admin_token) if settings.admin_token else None
         self.rate_limit, self.followers, self.views = RateLimit(settings.rate_limit), Followers(), ViewCache()
         self.readers, self.writers = Threads("authenticating", _THREADS), Threads("writing", _THREADS)
-        self._write_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._read_limits: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-
-    def write_lock(self, campaign_id: str) -> asyncio.Lock:
-        return self._write_locks.setdefault(campaign_id, asyncio.Lock())
 
     def read_limit(self, campaign_id: str) -> asyncio.Semaphore:
         return self._read_limits.setdefault(campaign_id, asyncio.Semaphore(_READS_OF_ONE_CAMPAIGN))

@@ -8,7 +8,8 @@ from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
-_Job = tuple[asyncio.Future[Any], Callable[[], Any]]
+_Job = tuple[asyncio.Future[Any], Callable[[], Any], str | None]
+_UNLESS_THE_LOOP_HAS_CLOSED = suppress(RuntimeError)
 
 
 class Threads:
@@ -21,28 +22,41 @@ class Threads:
         self._name, self._most, self._jobs = name, most, SimpleQueue[_Job | None]()
         self._threads: list[threading.Thread] = []
         self._unfinished = 0
+        self._queues: dict[str, list[_Job]] = {}  # for each key that has a job under way, those that wait for it
 
-    def run(self, call: Callable[[], T]) -> asyncio.Future[T]:
+    def run(self, call: Callable[[], T], key: str | None = None) -> asyncio.Future[T]:
+        """Jobs with one key run one at a time and in order. Those that wait hold no thread."""
         if not self._most:
             raise RuntimeError("The pool has ended")
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._unfinished += 1
-        if len(self._threads) < min(self._unfinished, self._most):
-            self._threads.append(thread := threading.Thread(target=self._work, name=self._name, daemon=True))
-            thread.start()
-        self._jobs.put((future, call))
+        if key in self._queues:
+            self._queues[key].append((future, call, key))
+        else:
+            self._start((future, call, key))
+            if key is not None:
+                self._queues[key] = []
         return future
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Waits for the jobs that it has been given."""
+        """Waits for the jobs that are under way. Those that wait for their turn never start."""
         self._most = 0
+        for waiting in self._queues.values():
+            while waiting:
+                waiting.pop()[0].cancel()
         for _thread in self._threads:
             self._jobs.put(None)
         for thread in self._threads:
             thread.join()
+
+    def _start(self, job: _Job) -> None:
+        self._unfinished += 1
+        if len(self._threads) < min(self._unfinished, self._most):
+            (thread := threading.Thread(target=self._work, name=self._name, daemon=True)).start()
+            self._threads.append(thread)
+        self._jobs.put(job)
 
     def _work(self) -> None:
         while self._do(self._jobs.get()):  # An idle thread holds nothing of its last job.
@@ -50,18 +64,21 @@ class Threads:
 
     def _do(self, job: _Job | None) -> bool:
         if job:
-            future, call = job
+            future, call, _ = job
             try:
                 outcome = future.set_result, None if future.cancelled() else call()
             except StopIteration as error:  # A future cannot hold one, and would never be settled.
                 outcome = future.set_exception, RuntimeError(error)
             except BaseException as error:
                 outcome = future.set_exception, error
-            with suppress(RuntimeError):  # The loop has closed.
-                future.get_loop().call_soon_threadsafe(self._finish, future, *outcome)
+            with _UNLESS_THE_LOOP_HAS_CLOSED:
+                future.get_loop().call_soon_threadsafe(self._finish, job, *outcome)
         return job is not None
 
-    def _finish(self, future: asyncio.Future[Any], settle: Callable[[Any], None], outcome: Any) -> None:
+    def _finish(self, job: _Job, settle: Callable[[Any], None], outcome: Any) -> None:
+        future, _, key = job
         self._unfinished -= 1
         if not future.cancelled():
             settle(outcome)
+        if key is not None:
+            self._start(waiting.pop(0)) if (waiting := self._queues[key]) else self._queues.pop(key)

@@ -92,21 +92,10 @@ class SqliteDatabase(Database):
         if self.in_transaction:
             yield
             return
-        # Only a lock that somebody has asked for exclusively has a file.
-        held = self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
-        with held, self._writing:
-            connection = None
-            try:
-                connection = self._open.connection = self._borrow()
-                connection.set_durable(durable)
-                connection.execute("BEGIN IMMEDIATE")  # SQLite's one lock serves for any name
-                with connection:
-                    yield
-            except sqlite3.Error as error:
-                raise _translated(error) from error
-            finally:
-                self._open.connection = None
-                self._give_back(connection)
+        with self._as_the_writer(lock, durable) as connection:
+            connection.execute("BEGIN IMMEDIATE")  # SQLite's one lock serves for any name
+            with connection:
+                yield
 
     @contextmanager
     def exclusive(self, lock: str) -> Iterator[None]:
@@ -151,7 +140,8 @@ class SqliteDatabase(Database):
         return sql, (*values, *condition[1])
 
     def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
-        with self.transaction(lock):
+        is_alone = not (along or self.in_transaction)  # and so a transaction in itself
+        with self._as_the_writer(lock, durable=True) if is_alone else self.transaction(lock):
             self.query(f"INSERT INTO {table} VALUES ({row[0]})", *row[1])  # A SELECT would take a temporary table.
             self._open.connection.is_spent |= has_long_value(row[1])
             if along:
@@ -182,6 +172,22 @@ class SqliteDatabase(Database):
         with self._writing:
             while self._idle:
                 self._idle.pop().close()
+
+    @contextmanager
+    def _as_the_writer(self, lock: str | None, durable: bool) -> Iterator[_Connection]:
+        # Only a lock that somebody has asked for exclusively has a file.
+        held = self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
+        with held, self._writing:
+            connection = None
+            try:
+                connection = self._open.connection = self._borrow()
+                connection.set_durable(durable)
+                yield connection
+            except sqlite3.Error as error:
+                raise _translated(error) from error
+            finally:
+                self._open.connection = None
+                self._give_back(connection)
 
     def _lock_file(self, lock: str) -> str:
         return f"{self._path}-locks/{_file_name(lock)}"

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from ledger.chain.entry import Entry
+from ledger.domain.characters import BaseCharacter
 from ledger.domain.json_values import Json
 from ledger.domain.messages import Event
 from ledger.domain.refusals import Refusal
@@ -17,12 +18,19 @@ from ledger.history.effective import Item, command_in_effect
 from ledger.history.references import named_in, own_events, revisions_in
 from projections.i18n.calls import tell_call
 from projections.i18n.labels import Labels
+from projections.i18n.text_memo import TextMemo
 from projections.i18n.translator import Language, Translator
 from projections.presentation import Presentation
 
 _MOST_SENTENCES = 12
 _MOST_NUMBERS = 8
 _MOST_FAULTS = 5
+_SUMMARIES = TextMemo(most=2048)
+
+
+def name_in(state: AnyCampaign, character_id: str) -> str:
+    character: BaseCharacter | None = state.roster.find(character_id)
+    return character.name if character else character_id
 
 
 def translator_for(presentation: Presentation, language: Language, state: AnyCampaign) -> Translator:
@@ -31,8 +39,7 @@ def translator_for(presentation: Presentation, language: Language, state: AnyCam
 
     def name_of(character_id: str) -> str:
         if character_id not in names:
-            character = state.roster.find(character_id)
-            names[character_id] = character.name if character else character_id
+            names[character_id] = name_in(state, character_id)
         return names[character_id]
 
     return Translator(presentation.words, language, name_of)
@@ -44,6 +51,17 @@ def summary(presentation: Presentation, translator: Translator, entry: Entry, to
     if entry.corrects:
         sentences = [*_corrections(presentation, translator, entry), *sentences]
     return _with_reasons(translator, _joined(translator, sentences), command_in_effect(entry.command, entry.events))
+
+
+def summary_as_given(presentation: Presentation, translator: Translator, item: Item) -> str:
+    """That of the item's entry. The write, its followers and the search all ask for it, and play repeats itself."""
+    if item.entry.corrects:  # Its summary tells more than its item holds.
+        return summary(presentation, translator, item.entry)
+    return _SUMMARIES.get(
+        (item.fingerprint(), translator.language),
+        translator.name_of,
+        lambda name_of: summary_in_force(presentation, Translator(*translator[:2], name_of), item),
+    )
 
 
 def summary_in_force(presentation: Presentation, translator: Translator, item: Item) -> str:

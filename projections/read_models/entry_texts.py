@@ -1,18 +1,19 @@
 """Entry texts: what a search of the log looks through, in both languages and without case or diacritics."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from ledger.domain.memo import Memo
 from ledger.domain.state import AnyCampaign
 from ledger.domain.text import normalised
 from ledger.history.effective import Item
-from projections.i18n.narration import sentences_of, summary, translator_for
-from projections.i18n.translator import LANGUAGES
+from projections.i18n.narration import name_in, summary_as_given
+from projections.i18n.text_memo import NameOf, TextMemo
+from projections.i18n.translator import LANGUAGES, Translator
 from projections.projection import Projection
 
 EVERY_TEXT = ""  # A search is for any part of a word, so no key could narrow it.
-_TEXTS = Memo[tuple[bytes, tuple[str, ...]], str](longest=512)
+_TEXTS = TextMemo(most=4096)
 
 
 class Text(NamedTuple):
@@ -25,10 +26,10 @@ class EntryTexts(Projection[Text]):
     spans, sampled_keys = (1_024,), (EVERY_TEXT,)
 
     def apply(self, item: Item, before: AnyCampaign, after: AnyCampaign) -> list[Text]:
-        names = tuple([each.name if (each := after.roster.find(id)) else id for id in item.characters()])
+        name_of = partial(name_in, after)
         if item.entry.corrects:  # Its summary tells more than its item holds.
-            return [Text(EVERY_TEXT, self._text(item, after, names))]
-        return [Text(EVERY_TEXT, _TEXTS.get((item.fingerprint(), names), lambda: self._text(item, after, names)))]
+            return [Text(EVERY_TEXT, self._text(item, name_of))]
+        return [Text(EVERY_TEXT, _TEXTS.get(item.fingerprint(), name_of, partial(self._text, item)))]
 
     @staticmethod
     def sample(rows: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
@@ -36,11 +37,10 @@ class EntryTexts(Projection[Text]):
         words = {word for text in {row[-1] for row in rows} for word in text.split()}
         return [(*rows[-1][:-1], " ".join(sorted(words)))]
 
-    def _text(self, item: Item, state: AnyCampaign, names: tuple[str, ...]) -> str:
-        translators = (translator_for(self.presentation, language, state) for language in LANGUAGES)
-        events = [] if item.entry.corrects else item.parsed_events()
-        told = ((each, sentences_of(self.presentation, each, events)) for each in translators)
-        texts = [summary(self.presentation, translator, item.entry, sentences) for translator, sentences in told]
+    def _text(self, item: Item, name_of: NameOf) -> str:
+        translators = (Translator(self.presentation.words, language, name_of) for language in LANGUAGES)
+        texts = [summary_as_given(self.presentation, each, item) for each in translators]
+        names = map(name_of, item.characters())
         return normalised("\n".join(dict.fromkeys((*texts, *_strings_in(item.commands()), *names))))
 
 

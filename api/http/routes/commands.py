@@ -77,8 +77,7 @@ async def _preview(request: Request, sent: CommandRequest) -> Response:
 async def _execute(request: Request, sent: CommandRequest, respond: Callable[[list[Json]], Response]) -> Response:
     """The writer's thread also encodes the answer, which for the void of an import would stall every campaign."""
     server, context = server_of(request), context_of(request)
-    async with server.write_lock(context.stream.id):
-        response = await server.writers.run(lambda: respond(execute(context, sent)))
+    response = await server.writers.run(lambda: respond(execute(context, sent)), context.stream.id)
     server.followers.poke(context.stream.id)
     return response
 

@@ -45,7 +45,6 @@ async def imported(request: Request, server: Server, context: RequestContext, op
         importing_it = partial(importing.import_file, context, options, spooled)
         if options.dry_run:
             return await run_in_threadpool(importing_it)
-        async with server.write_lock(context.stream.id):
-            report = await server.writers.run(importing_it)
+        report = await server.writers.run(importing_it, context.stream.id)
     server.followers.poke(context.stream.id)
     return report
