@@ -63,6 +63,14 @@ class Roster(NamedTuple, Generic[C]):
         was, now = earlier.loaded, self.loaded
         candidates = {id for id, each in now.items() if was.get(id) is not each} | (was.keys() - now.keys())
         if self.archive.root != earlier.archive.root:
-            old, new = earlier.archive.not_shared_with(self.archive), self.archive.not_shared_with(earlier.archive)
-            candidates.update(id for id, _ in set(old) ^ set(new))
+            candidates.update(id for id, _ in self._unshared(earlier) ^ earlier._unshared(self))
         return {id: (earlier.find(id), self.find(id)) for id in candidates}
+
+    def has_changed_sides_since(self, earlier: "Roster[C]") -> bool:
+        """Whether anyone who was there is now of another kind. The many who have come since are not looked at."""
+        rewritten = earlier._unshared(self) - self._unshared(earlier)
+        candidates = {*earlier.loaded, *self.loaded, *(id for id, _ in rewritten)}
+        return any((was := earlier.find(id)) and (now := self.find(id)) and was.kind != now.kind for id in candidates)
+
+    def _unshared(self, other: "Roster[C]") -> set[tuple[str, str]]:
+        return set(self.archive.not_shared_with(other.archive))

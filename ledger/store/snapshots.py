@@ -23,6 +23,7 @@ from ledger.store.event_store import CanonicalJson, Recorder
 TOPIC = f"snapshot.v{STATE_VERSION}"
 
 _PAGES_CACHED = 256
+_REMEMBERED = 16
 _SHARED_FIELDS = {name: TypeAdapter(kind) for name, kind in list(get_type_hints(Campaign).items())[3:]}
 
 
@@ -109,6 +110,7 @@ class Snapshots:
 
     def __init__(self, database: Database, pages: StoredPages, campaign_id: str, system: AnySystem) -> None:
         self._database, self._pages, self._campaign_id, self._system = database, pages, campaign_id, system
+        self.forget()
 
     def blank(self) -> AnyCampaign:
         return self._system.blank(self._pages)
@@ -123,6 +125,7 @@ class Snapshots:
 
     def save(self, snapshots: Sequence[Snapshot]) -> None:
         """A failure here must never look like a failed write, so there is none."""
+        snapshots = [each for each in snapshots if each.as_of or each.state.position.hash not in self._latest]
         # A transaction that rolled back would take the archive's pages with it.
         if not snapshots or self._database.in_transaction:
             return
@@ -136,12 +139,19 @@ class Snapshots:
                 self._store().put(list(taken.values()), on_conflict="DO NOTHING")
             for pages in unsaved:
                 pages.clear()
+            known = [each.state.position.hash for each in snapshots if not each.as_of]
+            self._latest = (*self._latest, *known)[-_REMEMBERED:]
+
+    def forget(self) -> None:
+        # The hashes of those that were saved last. The projections fold the same entries again soon after.
+        self._latest: tuple[str, ...] = ()
 
     def drop(self) -> None:
         with suppress(Unavailable), self._database.transaction(f"snapshots {self._campaign_id}", durable=False):
             streams = f"{self._campaign_id}@", f"{self._campaign_id}A"  # all that start with the first
             self._database.query("DELETE FROM snapshots WHERE originator_id > ? AND originator_id < ?", *streams)
         self._pages.forget()
+        self.forget()
 
     def _store(self) -> EventStore[str]:
         return EventStore(_SnapshotMapper(self._system, self._pages), Recorder(self._database, "snapshots"))

@@ -113,6 +113,7 @@ class StoredStream:
 
     def forget(self) -> None:
         self._heads: tuple[AnyCampaign, ...] = ()  # the latest first
+        self._snapshots.forget()
         self._index = CorrectionIndex(partial(_references, self._database, self.id))
 
     def stored(self, after: int, until: int) -> Iterator[tuple[int, bytes]]:

@@ -111,7 +111,7 @@ class Audiences:
         if self._last_item[0] is not item:
             entry = item.entry
             if item.events is entry.events and not self.history.references_to(entry.number):
-                audience = self._of_plain(item)
+                audience = self._by_content(item) if _is_open(entry) else self._of_plain(item)
             else:
                 # What an insert puts in the past is judged by itself, whatever later entries it revises.
                 first = self.of_entry(entry) if entry.is_played else self._by_content(as_inserted(item.system, entry))
@@ -144,8 +144,7 @@ class Audiences:
 
     def _of_plain(self, item: Item) -> str:
         entry, references = item.entry, self.history.references_to(item.entry.number)
-        is_open = not (references or entry.asks_secrecy) and entry.follows_call is None
-        secrecy = TABLE if is_open else self._secrecy(entry)
+        secrecy = TABLE if _is_open(entry) and not references else self._secrecy(entry)
         if secrecy == GM or self._by_content(item) == GM:
             return GM
         for each in references:
@@ -239,12 +238,16 @@ def first_reclassified(
     presentation: Presentation, stream: EventStream, earlier: AnyCampaign, later: AnyCampaign
 ) -> int:
     """The first place whose audience may differ between two heads, corrections aside."""
-    changes = later.roster.changes_since(earlier.roster).values()
-    changed_sides = any(was and now and was.kind != now.kind for was, now in changes)
+    changed_sides = later.roster.has_changed_sides_since(earlier.roster)
     if changed_sides or presentation.secrets.settings_read(earlier) != presentation.secrets.settings_read(later):
         return 1
     disclosures = (each for each in stream.references(earlier.number, later.number) if not each.corrects)
     return min((reach(stream, each) for each in disclosures), default=later.number + 1)
+
+
+def _is_open(entry: Entry) -> bool:
+    """Whether it is no secret, unless a later entry makes it one."""
+    return not entry.asks_secrecy and entry.follows_call is None
 
 
 def _own_audience(actor: Actor) -> str:
