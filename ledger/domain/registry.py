@@ -15,6 +15,7 @@ class Registry:
     def __init__(self, inherited: "Registry | None" = None) -> None:
         self.commands: dict[str, type[Command]] = dict(inherited.commands) if inherited else {}
         self.events: dict[str, type[Event]] = dict(inherited.events) if inherited else {}
+        self.event_readers: dict[str, Callable[[Any], Event]] = dict(inherited.event_readers) if inherited else {}
         self.deciders: dict[str, Callable[[Any, Any], None]] = dict(inherited.deciders) if inherited else {}
         self.evolvers: dict[str, Callable[[Any, Any], AnyCampaign]] = dict(inherited.evolvers) if inherited else {}
 
@@ -52,6 +53,7 @@ class Registry:
 
     def _add_event(self, event: Any, evolve: Callable[[Any, Any], AnyCampaign]) -> None:
         self.events[type_of(event)] = event
+        self.event_readers[type_of(event)] = event.__pydantic_validator__.validate_python
         self.evolvers[type_of(event)] = evolve
 
 

@@ -66,8 +66,11 @@ class System(Registry, Generic[C, W, S]):
 
     def read_changes(self, events: Iterable[Json]) -> list[Event]:
         """Just the events that change the state. Most are rolls, which do not, and so need not be parsed."""
-        changing = [event for event in events if self.evolvers.get(event["type"]) is not unchanged]
-        return self.read_events(changing) if changing else []
+        changes = []
+        for event in events:
+            if self.evolvers.get(event["type"]) is not unchanged:
+                changes.append(self._read_event(event))  # noqa: PERF401  (a comprehension costs a call in 3.11)
+        return changes
 
     def read_command(self, fields: Json, *within: str) -> Command:
         command_type = fields.get("type")
@@ -83,8 +86,11 @@ class System(Registry, Generic[C, W, S]):
 
     def read_events(self, events: Iterable[Json]) -> list[Event]:
         """An unknown event is an error: passing over it would show a wrong sheet as if it were right."""
+        return list(map(self._read_event, events))
+
+    def _read_event(self, event: Json) -> Event:
         try:
-            return [self.events[event["type"]].__pydantic_validator__.validate_python(event) for event in events]
+            return self.event_readers[event["type"]](event)
         except (KeyError, TypeError, ValidationError) as error:
             raise Misfit("unreadable_event", cause=str(error).splitlines()[0]) from error
 
