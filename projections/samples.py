@@ -5,6 +5,7 @@ with the projection's own columns, which is made from the next finer one and hol
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -36,14 +37,19 @@ def extend_samples(
     stream: StoredStream, head: AnyCampaign, projection: AnyProjection, models: Sequence[ReadModel]
 ) -> None:
     """Brings each span's table up to the head. The models are the projection's own, and then one for each span."""
+
+    @cache  # The spans mostly keep in step.
+    def unchanged_until(known_at: int, its_hash: str) -> int:
+        return valid_until(stream, head, projection, Checkpoint(known_at, known_at, its_hash))
+
     for span, finer, model in zip(projection.spans, models, models[1:], strict=False):
         ready = None
         while not ready:
             checkpoint = model.checkpoint()
             if head.number < span or (checkpoint and checkpoint.known_at > head.number):
                 return
-            valid = end_of_last_span(span, valid_until(stream, head, projection, checkpoint))
-            ready = take_back(model, projection, checkpoint, valid)
+            valid = min(checkpoint.place, unchanged_until(*checkpoint[1:])) if checkpoint else 0
+            ready = take_back(model, projection, checkpoint, end_of_last_span(span, valid))
         try:
             _extend(stream, head, projection, span, finer, model, ready)
         except ReadModelDamaged:

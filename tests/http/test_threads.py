@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -41,3 +42,32 @@ def test_a_job_under_way_ends_before_the_pool_does_and_one_given_up_never_starts
         return done
 
     assert in_a_loop(play()) == ["running"]
+
+
+def test_jobs_with_one_key_run_in_order_and_hold_no_thread_while_they_wait():
+    async def play():
+        go, done = threading.Event(), []
+        with Threads("test", 2) as threads:
+            first = threads.run(lambda: (go.wait(30), done.append(0), 1 // 0), "ford")
+            rest = [threads.run(partial(done.append, each), "ford") for each in range(1, 6)]
+            rest.pop(1).cancel()
+            await threads.run(partial(done.append, "other"), "keep")
+            first.cancel()  # Its caller has gone, but its campaign is still being written.
+            await threads.run(partial(done.append, "other again"), "keep")
+            go.set()
+            await asyncio.gather(*rest)
+            await threads.run(partial(done.append, "later"), "ford")
+        return done
+
+    assert in_a_loop(play()) == ["other", "other again", 0, 1, 3, 4, 5, "later"]
+
+
+def test_a_job_that_waits_for_its_turn_is_cancelled_when_the_pool_ends():
+    async def play():
+        done = []
+        with Threads("test", 2) as threads:
+            running, waiting = (threads.run(partial(done.append, each), "ford") for each in ("running", "waiting"))
+        await running
+        return done, waiting.cancelled()
+
+    assert in_a_loop(play()) == (["running"], True)
