@@ -27,7 +27,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
     with ExitStack() as stack:
         servers = (Server(bench.new_database(), root=root, LEDGER_BACKUPS_KEPT="0") for root in (ROOT, release))
         new, old = (_loaded(stack.enter_context(server), export) for server in servers)
-        rebuilds = in_turns(1, 1, partial(_rebuild, new), partial(_rebuild, old))
+        rebuilds = in_turns(3, 1, partial(_rebuild, new), partial(_rebuild, old))
         yield speedup(
             f"`/rebuild` of {new.size:,} entries with all its projections, against the first release", 3, *rebuilds
         )

@@ -22,7 +22,7 @@ from ledger.store.event_store import CanonicalJson, Recorder
 
 TOPIC = f"snapshot.v{STATE_VERSION}"
 
-_PAGES_CACHED = 256
+_PAGES_CACHED = 512
 _REMEMBERED = 16
 _SHARED_FIELDS = {name: TypeAdapter(kind) for name, kind in list(get_type_hints(Campaign).items())[3:]}
 
@@ -45,6 +45,8 @@ class StoredPages:
     def put(self, pages: dict[str, bytes]) -> None:
         """In a transaction. A page that is there is written again, in case it is damaged."""
         self._database.insert("shelf_pages", sorted(pages.items()), "(name) DO UPDATE SET content = excluded.content")
+
+    def cache(self, pages: dict[str, bytes]) -> None:
         for name, content in pages.items():
             self._cached.put(name, content)
 
@@ -137,6 +139,7 @@ class Snapshots:
             with self._database.transaction(f"snapshots {self._campaign_id}", durable=False):
                 self._pages.put({name: content for pages in unsaved for name, content in pages.copy().items()})
                 self._store().put(list(taken.values()), on_conflict="DO NOTHING")
+            self._pages.cache(unsaved[-1].copy())  # Folding goes on from the last, which has replaced most others.
             for pages in unsaved:
                 pages.clear()
             known = [each.state.position.hash for each in snapshots if not each.as_of]

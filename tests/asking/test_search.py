@@ -8,6 +8,7 @@ from api.application.service import Service
 from projections.read_models.entry_texts import EntryTexts
 from projections.reader import Reader
 from projections.tables import layout_of
+from tests.support.cast import ANTONIO
 from tests.support.client import sql
 from tests.support.projected import stored
 from tests.support.table import Table, command
@@ -48,3 +49,14 @@ def test_damaged_words_are_made_again(context, db):
     assert found(context, "ferryman") == FOUND["ferryman"]
     sql(db, f"UPDATE {layout_of(EntryTexts, SPAN).table} SET text = 'rain'")
     assert found(context, "ferryman") == FOUND["ferryman"]
+
+
+def test_the_same_call_in_two_campaigns_has_the_names_of_each(db):
+    attack = command("attack", attacker={"character": "foe"}, defender={"character": "antonio"})
+    with Service(db) as service:
+        for name, other in (("Strzyga", "Utopiec"), ("Utopiec", "Strzyga")):
+            table = Table().given(ANTONIO, command("create_opponent", id="foe", name=name, tier="bob"))
+            call = table.when("call", character="antonio", command=attack)
+            context = stored(service, table)
+            assert context.policy().entry(call)["summary"] == f"Antonio is asked to roll: Block (Attack: {name})"
+            assert (found(context, name), found(context, other)) == ([3, 4], [])

@@ -65,3 +65,17 @@ def test_nor_can_a_correction_from_elsewhere(table):
     forged = roll.as_json() | {"number": roll.number + 1, "command": void, "events": [revised]}
     with pytest.raises(Misfit):
         table.uow.add(Entry.chained(roll.hash, forged))
+
+
+def test_a_change_of_sides_is_found_among_the_loaded_and_the_archived_alike(table):
+    def many_come_and_go(first):
+        for name in (f"extra-{index}" for index in range(first, first + 40)):
+            table.given(command("create_character", name=name, kind="npc"), command("retire", character=name))
+        return table.state.roster
+
+    before, unchanged = table.state.roster, many_come_and_go(0)
+    table.when("adjust", character="foe-3", field="kind", value="player", reason="He joins them")
+    loaded, archived = table.state.roster, many_come_and_go(40)
+    assert ("foe-3" in loaded.loaded, "foe-3" in archived.loaded) == (True, False)
+    assert [each.has_changed_sides_since(before) for each in (unchanged, loaded, archived)] == [False, True, True]
+    assert not archived.has_changed_sides_since(loaded)

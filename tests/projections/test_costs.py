@@ -185,3 +185,19 @@ def test_an_entry_that_is_kept_takes_little_more_memory_than_its_bytes():
     finally:
         tracemalloc.stop()
     assert taken < 1.5 * sum(map(len, kept))
+
+
+def test_the_projections_do_not_save_again_the_snapshots_of_the_writes_but_a_rebuild_does(service, monkeypatch):
+    saved, insert = [], service.store.database.insert
+
+    def noting(table, rows, *conflict):
+        saved.extend(row[1] for row in rows if table == "snapshots")
+        insert(table, rows, *conflict)
+
+    monkeypatch.setattr(service.store.database, "insert", noting)
+    context = stored(service, Table("freeform"))
+    send(context, *[ROLL] * 200)
+    context.renewed().reader().catch_up(*service.runner.projections)
+    assert saved == [64, 128, 192]
+    list(service.runner.rebuild(context.stream))
+    assert saved == [64, 128, 192] * 2
