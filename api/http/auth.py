@@ -69,7 +69,7 @@ class GuardedDirectRoute(GuardedRoute, DirectRoute):
         return self._handler
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """With no dependencies to close, it needs none of the exit stacks that FastAPI puts around a handler."""
+        """Runs the handler without the exit stacks that FastAPI puts around one: it has no dependencies to close."""
         if scope["method"] in (self.methods or ()):
             response = await self._handler(Request(scope, receive, send))
             await response(scope, receive, send)

@@ -52,10 +52,10 @@ class Threads:
             thread.join()
 
     def _start(self, job: _Job) -> None:
-        self._unfinished += 1
-        if len(self._threads) < min(self._unfinished, self._most):
+        if len(self._threads) < min(self._unfinished + 1, self._most):
             (thread := threading.Thread(target=self._work, name=self._name, daemon=True)).start()
             self._threads.append(thread)
+        self._unfinished += 1  # Only now, since a thread can fail to start.
         self._jobs.put(job)
 
     def _work(self) -> None:
@@ -81,4 +81,7 @@ class Threads:
         if not future.cancelled():
             settle(outcome)
         if key is not None:
-            self._start(waiting.pop(0)) if (waiting := self._queues[key]) else self._queues.pop(key)
+            if waiting := self._queues[key]:
+                self._start(waiting.pop(0))  # on the thread that has just come free
+            else:
+                del self._queues[key]

@@ -71,3 +71,22 @@ def test_a_job_that_waits_for_its_turn_is_cancelled_when_the_pool_ends():
         return done, waiting.cancelled()
 
     assert in_a_loop(play()) == (["running"], True)
+
+
+def test_threads_that_cannot_start_leave_no_key_stuck(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    async def play():
+        go = threading.Event()
+        with Threads("test", 4) as threads:
+            jobs = [threads.run(partial(go.wait, 30), "ford"), threads.run(lambda: "next", "ford")]
+            with monkeypatch.context() as patched:
+                patched.setattr(threading.Thread, "start", refuse)
+                with pytest.raises(RuntimeError, match="can't start"):
+                    threads.run(lambda: "never", "keep")
+                go.set()
+                done = await asyncio.wait_for(asyncio.gather(*jobs), 30)
+            return *done, await threads.run(lambda: "again", "keep")
+
+    assert in_a_loop(play()) == (True, "next", "again")
