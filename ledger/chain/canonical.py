@@ -29,7 +29,7 @@ def canonical_around(fields: Json, name: str) -> list[bytes]:
 
 
 def canonical_array(values: Iterable[Any]) -> bytes:
-    """It takes its items one at a time."""
+    """An array's byte form, made from its items one at a time."""
     encoded = BytesIO()  # whose value comes out with no copy
     encoded.write(b"[")
     for index, value in enumerate(values):

@@ -110,7 +110,7 @@ class Campaign(NamedTuple, Generic[C, W, S]):
         return Campaign(self.roster.with_character(character), *self[1:])
 
     def with_new_character(self, character: C) -> "Campaign[C, W, S]":
-        must_fit(character.id not in self.roster.loaded)  # `System.evolve` has searched the archive
+        must_fit(character.id not in self.roster.loaded)  # For a `Created`, `System.evolve` searches the archive.
         return Campaign(self.roster.with_new(character), *self[1:])
 
     def with_world(self, **changes: Any) -> "Campaign[C, W, S]":

@@ -59,7 +59,7 @@ class System(Registry, Generic[C, W, S]):
         return state
 
     def refold(self, state: Campaign[C, W, S], events: Iterable[Event]) -> Campaign[C, W, S]:
-        """For events that `fold` took before they were stored. It does not search the archive for each new id again."""
+        """A fold of events that passed `fold` before they were stored. It does not search the archive for new ids."""
         for event in events:
             state = self.evolvers[event.type](state, event)
         return state

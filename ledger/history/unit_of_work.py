@@ -116,6 +116,7 @@ class UnitOfWork(BufferedStream):
     def add(self, entry: Entry, corrected: Corrected | None = None) -> Entry:
         """Takes the next entry. Even a new one is folded from its stored form, as every later reader will fold it."""
         must_fit(entry.session in (None, self.state.position.session_of(entry.type)))
+        must_fit(entry.is_played or entry.corrects or not self.system.read_changes(entry.events))  # such as a reveal
         self.pending.append(entry)
         if corrected:
             self.state = placed_after(entry, corrected.state)

@@ -16,7 +16,7 @@ def unless_long(expression: str) -> str:
 
 
 class LongRow(NamedTuple):
-    """It is read a piece at a time. One that is missing is empty."""
+    """One long row's `state`, read a piece at a time. A row that is missing is empty."""
 
     database: Database
     table: str

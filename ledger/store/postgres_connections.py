@@ -56,7 +56,7 @@ class Connections:
     def lent(self, held: Connection | None, for_once: bool = False) -> Iterator[Connection]:
         """The one that the caller holds already, or else a free one. Its errors come out as the store's own.
 
-        One `for_once` is closed afterwards, since a connection's buffers never shrink.
+        With none held, one `for_once` is opened and closed again, since a connection's buffers never shrink.
         """
         borrowed = None
         try:

@@ -142,8 +142,8 @@ class SqliteDatabase(Database):
     def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
         is_alone = not (along or self.in_transaction)  # and so a transaction in itself
         with self._as_the_writer(lock, durable=True) if is_alone else self.transaction(lock):
-            self.query(f"INSERT INTO {table} VALUES ({row[0]})", *row[1])  # A SELECT would take a temporary table.
             self._open.connection.is_spent |= has_long_value(row[1])
+            self.query(f"INSERT INTO {table} VALUES ({row[0]})", *row[1])  # A SELECT would take a temporary table.
             if along:
                 self.query(along[0], *along[1])
 

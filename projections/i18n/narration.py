@@ -54,7 +54,7 @@ def summary(presentation: Presentation, translator: Translator, entry: Entry, to
 
 
 def summary_as_given(presentation: Presentation, translator: Translator, item: Item) -> str:
-    """That of the item's entry. The write, its followers and the search all ask for it, and play repeats itself."""
+    """An entry's summary, from a memo: the write, its followers and the search all ask, and play repeats itself."""
     if item.entry.corrects:  # Its summary tells more than its item holds.
         return summary(presentation, translator, item.entry)
     return _SUMMARIES.get(

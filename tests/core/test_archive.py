@@ -58,6 +58,13 @@ def test_an_entry_from_elsewhere_cannot_create_an_archived_character_again(table
         table.uow.add(Entry.chained(table.state.position.hash, again))
 
 
+def test_nor_can_a_reveal_from_elsewhere(table):
+    reveal = table.when("reveal", entry=table.when("note", text="Hush", secret=True).number)
+    events = [*reveal.events, *table.entries[2].events]
+    with pytest.raises(Misfit):
+        table.uow.add(Entry.chained(reveal.hash, reveal.as_json() | {"number": reveal.number + 1, "events": events}))
+
+
 def test_nor_can_a_correction_from_elsewhere(table):
     roll = table.when("roll", expression="d6")
     revised = {"type": "entry_revised", "entry": roll.number, "events": table.entries[2].events}

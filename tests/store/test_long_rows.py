@@ -1,4 +1,4 @@
-"""A long row is read in pieces, and written on a connection that is not kept. No answer may differ for that."""
+"""A long row is read in pieces, and a command's is written on a connection that is not kept."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from api.application import commands, transfer
 from api.application.deciding import CommandRequest
 from api.application.service import Service
 from ledger.chain.entry import verify
-from ledger.store import database, long_rows
+from ledger.store import database, long_rows, postgres_connections, sqlite
 from ledger.store.long_rows import LongRow
 from tests.support.projected import stored
 from tests.support.table import Table, command
@@ -55,3 +55,11 @@ def test_it_is_held_only_under_its_own_hash(context):
 def test_one_that_is_missing_is_empty(context):
     missing = LongRow(context.service.store.database, "entries", context.stream.id, 6)
     assert (missing.read(), missing.has(b"hash")) == (b"", False)
+
+
+@pytest.mark.parametrize(("text", "closed"), [("Short", 0), ("Zażółć " * 200, 1)])
+def test_only_the_connection_that_writes_a_long_one_is_closed(context, kind, monkeypatch, text, closed):
+    connection, closings = sqlite._Connection if kind == "sqlite" else postgres_connections.Connection, []
+    monkeypatch.setattr(connection, "close", lambda each, close=connection.close: closings.append(close(each)))
+    commands.execute(context.renewed(), CommandRequest([command("note", text=text)]))
+    assert len(closings) == closed
