@@ -112,7 +112,8 @@ class Snapshots:
 
     def __init__(self, database: Database, pages: StoredPages, campaign_id: str, system: AnySystem) -> None:
         self._database, self._pages, self._campaign_id, self._system = database, pages, campaign_id, system
-        self.forget()
+        # The hashes of those that were saved last. The projections fold the same entries again soon after.
+        self._latest: tuple[str, ...] = ()
 
     def blank(self) -> AnyCampaign:
         return self._system.blank(self._pages)
@@ -146,8 +147,7 @@ class Snapshots:
             self._latest = (*self._latest, *known)[-_REMEMBERED:]
 
     def forget(self) -> None:
-        # The hashes of those that were saved last. The projections fold the same entries again soon after.
-        self._latest: tuple[str, ...] = ()
+        self._latest = ()
 
     def drop(self) -> None:
         with suppress(Unavailable), self._database.transaction(f"snapshots {self._campaign_id}", durable=False):
