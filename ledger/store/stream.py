@@ -9,7 +9,7 @@ from eventsourcing.persistence import EventStore
 
 from ledger.chain.entry import Entry, Receipt
 from ledger.domain.refusals import Refusal
-from ledger.domain.state import AnyCampaign
+from ledger.domain.state import AnyCampaign, Position
 from ledger.domain.system import AnySystem
 from ledger.history.folding import SNAPSHOT_EVERY, state_at
 from ledger.history.references import CorrectionIndex, Reference
@@ -32,7 +32,6 @@ _READ_AT_ONCE = 256
 _BYTES_AT_ONCE = 2**20
 _HEADS_CACHED = 3
 _OF_THIS_STREAM = "FROM entries WHERE originator_id = ?"
-_THE_LAST = "ORDER BY originator_version DESC LIMIT 1"
 
 
 class StoredStream:
@@ -62,9 +61,7 @@ class StoredStream:
     def cached_head(self, last: Receipt | None = None) -> AnyCampaign | None:
         """The latest state, if it takes no folding. Given the `last` entry's receipt, it may need no query."""
         heads = self._heads
-        if heads and ((receipt := heads[0].position[:2]) == last or self._is_entry(*receipt, _THE_LAST)):
-            return heads[0]
-        return None
+        return heads[0] if heads and (heads[0].position[:2] == last or self._is_last(heads[0].position)) else None
 
     def head(self, at_least: int | None = None) -> AnyCampaign:
         """The latest state. With `at_least`, for a caller who has just asked, any cached one that has come that far."""
@@ -164,6 +161,9 @@ class StoredStream:
 
     def save_snapshots(self, snapshots: Sequence[Snapshot]) -> None:
         self._snapshots.save(snapshots)
+
+    def _is_last(self, position: Position) -> bool:
+        return self._is_entry(position.number, position.hash, "ORDER BY originator_version DESC LIMIT 1")
 
     def _is_entry(self, number: int, entry_hash: str, which: str, *parameters: int) -> bool:
         """Whether the row that this SQL picks has that number and hash."""
