@@ -11,6 +11,7 @@ from ledger.chain.entry import Entry
 from ledger.chain.export import ExportReader
 from ledger.domain.refusals import Refusal
 from ledger.domain.shared.calls import CallEvent
+from ledger.domain.shared.sessions import SESSION_BOUNDS
 from ledger.domain.system import AnySystem
 from ledger.history.references import revisions_in
 from ledger.history.unit_of_work import UnitOfWork
@@ -65,7 +66,7 @@ def _stage(scratch: Service, reader: ExportReader, inspect: Inspect) -> StoredSt
 
 def _read_in_full(rules: AnySystem, entry: Entry) -> None:
     """Folding passes over the events that change nothing, and revisions that are not in force. Other readers do not."""
-    if entry.refers_back or not entry.is_played:
+    if entry.refers_back or not entry.is_played or entry.type in SESSION_BOUNDS:
         rules.read_command(entry.command)
     events = rules.read_events(entry.events)
     for revision in revisions_in(entry):

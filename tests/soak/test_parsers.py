@@ -132,6 +132,16 @@ def test_an_export_whose_answer_is_to_no_readable_command_is_refused(service):
     assert refused.value.facts == {"line": 5, "entry": 4, "fault": "events"}
 
 
+@pytest.mark.parametrize("field", ["title", "present", "played_at"])
+def test_an_export_whose_game_session_cannot_be_listed_is_refused(service, field):
+    table = Table("freeform").given(command("start_session", title="The ford"))
+    bodies = [orjson.loads(entry.stored) for entry in table.entries]
+    bodies[-1]["command"][field] = 7
+    with pytest.raises(Malformed) as refused:
+        import_campaign(service, ADMIN, io.BytesIO(chained(table.state.id, bodies)))
+    assert refused.value.facts == {"line": 3, "entry": 2, "fault": "events"}
+
+
 def chained(campaign_id, bodies):
     entries = []
     for each in bodies:
