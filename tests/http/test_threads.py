@@ -46,9 +46,10 @@ def test_a_job_under_way_ends_before_the_pool_does_and_one_given_up_never_starts
 
 def test_jobs_with_one_key_run_in_order_and_hold_no_thread_while_they_wait():
     async def play():
-        go, done = threading.Event(), []
+        began, go, done = threading.Event(), threading.Event(), []
         with Threads("test", 2) as threads:
-            first = threads.run(lambda: (go.wait(30), done.append(0), 1 // 0), "ford")
+            first = threads.run(lambda: (began.set(), go.wait(30), done.append(0), 1 // 0), "ford")
+            began.wait(30)
             rest = [threads.run(partial(done.append, each), "ford") for each in range(1, 6)]
             rest.pop(1).cancel()
             await threads.run(partial(done.append, "other"), "keep")
