@@ -9,7 +9,6 @@ from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
 _Job = tuple[asyncio.Future[Any], Callable[[], Any], str | None]
-_UNLESS_THE_LOOP_HAS_CLOSED = suppress(RuntimeError)
 
 
 class Threads:
@@ -71,7 +70,7 @@ class Threads:
                 outcome = future.set_exception, RuntimeError(error)
             except BaseException as error:
                 outcome = future.set_exception, error
-            with _UNLESS_THE_LOOP_HAS_CLOSED:
+            with suppress(RuntimeError):  # The loop has closed.
                 future.get_loop().call_soon_threadsafe(self._finish, job, *outcome)
         return job is not None
 

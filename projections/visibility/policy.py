@@ -17,13 +17,7 @@ from ledger.domain.state import AnyCampaign, OpenCall
 from ledger.history.corrections.latest_test import back_to_the_test
 from ledger.history.effective import EffectiveHistory, Item, as_given
 from ledger.history.stream import EventStream, entry_at
-from projections.i18n.narration import (
-    sentence,
-    summary,
-    summary_as_given,
-    summary_in_force,
-    translator_for,
-)
+from projections.i18n.narration import sentence, summary, summary_as_given, summary_in_force, translator_for
 from projections.i18n.translator import Language
 from projections.presentation import Presentation
 from projections.views.base import Sheet
@@ -120,13 +114,15 @@ class VisibilityPolicy:
 
     def entry(self, entry: Entry) -> Json:
         """An entry as it is served: whole, or as a stub."""
-        given = as_given(self.history.system, entry)
+        given = None if entry.corrects else as_given(self.history.system, entry)
         audience, translator = self.audiences.of_entry(entry, given), self.translator
         if not self.viewer.is_among(audience):
             stub = {field: getattr(entry, field) for field in _STUB_FIELDS}
             return stub | {"summary": translator.say("redacted"), "redacted": True}
         served = entry.as_json() | {
-            "summary": summary_as_given(self.presentation, translator, given),
+            "summary": summary_as_given(self.presentation, translator, given)
+            if given
+            else summary(self.presentation, translator, entry),
             "hidden": audience != TABLE,
             "voided_by": self.history.voided_by(entry.number),
             "revised_by": self.history.revised_by(entry.number),
