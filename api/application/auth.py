@@ -1,7 +1,9 @@
 """Authentication: who is calling."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from api.application.refusals import Forbidden, Unauthenticated
 from api.application.service import Service
@@ -17,6 +19,8 @@ ADMIN_HASH = "admin_token_hash"
 class Caller:
     token: Token | None  # None for the admin
     last_entry: Receipt | None = None  # of the token's campaign, when it was looked up
+    # Set if the token is from a cache. Nothing may be stored or told until the database has confirmed it.
+    unconfirmed: "Credentials | None" = None
     viewer: Viewer = field(init=False)
 
     def __post_init__(self) -> None:
@@ -29,6 +33,13 @@ class Caller:
 
 
 ADMIN = Caller(None)
+
+
+class Credentials(NamedTuple):
+    """What a request brings to say who is calling."""
+
+    look_up: Callable[[], Caller]
+    secret: str | None = None  # a token's, by which it may be found in the cache
 
 
 def authenticate(service: Service, secret: str | None, admin_hash: str | None) -> Caller:

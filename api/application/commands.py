@@ -24,9 +24,10 @@ class _Write(NamedTuple):
     uow: UnitOfWork
     entries: list[Entry]  # the answer: those that are pending or, for a retry, those of the first try
     key: Statement | None = None
+    token_is_unchanged: Statement | None = None
 
     def store(self) -> None:
-        self.stream.append(self.uow.pending, along=self.key)
+        self.stream.append(self.uow.pending, along=self.key, provided=self.token_is_unchanged)
 
 
 def execute(context: RequestContext, request: CommandRequest) -> list[Json]:
@@ -37,6 +38,7 @@ def execute(context: RequestContext, request: CommandRequest) -> list[Json]:
 @use_case
 def preview(context: RequestContext, request: CommandRequest) -> Json:
     """What the commands would do. Nothing is stored."""
+    context.confirm_caller()
     context.stream.require_open()
     policy = context.policy()
     if not policy.viewer.is_gm:
@@ -56,7 +58,8 @@ def preview(context: RequestContext, request: CommandRequest) -> Json:
 def _append(context: RequestContext, request: CommandRequest) -> list[Entry]:
     if not context.has_head:
         # It may be out of date by now. Then the append fails, or the refusal is checked, and it is decided again.
-        context.move_to(context.stream.cached_head(context.caller.last_entry))
+        stream, caller = context.stream, context.caller
+        context.move_to(stream.likely_head() if caller.unconfirmed else stream.cached_head(caller.last_entry))
     with context.service.runner.giving_way(context.stream) if request.may_reach_far else nullcontext():
         return append_with_retry(context, lambda head: _decided(context, request, head)).entries
 
@@ -68,14 +71,18 @@ def _shown(context: RequestContext, entries: list[Entry]) -> list[Json]:
 
 def _decided(context: RequestContext, request: CommandRequest, head: AnyCampaign) -> _Write:
     """The key is looked up after the head is read: a twin that lands in between is found here, or wins the append."""
-    stream, keys, actor = context.stream, context.service.store.keys, context.caller.viewer.actor
-    if request.key is not None and (answered := keys.find(stream.id, actor, request.key)):
+    stream, store, caller = context.stream, context.service.store, context.caller
+    actor, key = caller.viewer.actor, None
+    if request.key is not None and (answered := store.keys.find(stream.id, actor, request.key)):
+        if not context.confirm_caller():
+            return _decided(context, request, head)
         if answered.fingerprint != request.fingerprint:
             raise Malformed("key_reused", entry=answered.first_entry)
-        nothing_new = context.service.uow(stream, stream.head(at_least=answered.last_entry))
+        nothing_new = context.service.uow(stream, stream.head())
         return _Write(stream, nothing_new, list(stream.entries(answered.first_entry - 1, answered.last_entry)))
     uow = decide(context, request, head)
-    if request.key is None:
-        return _Write(stream, uow, uow.pending)
-    answer = Answered(request.fingerprint, head.number + 1, uow.state.number)
-    return _Write(stream, uow, uow.pending, keys.adding(stream.id, actor, request.key, answer))
+    if request.key is not None:
+        answer = Answered(request.fingerprint, head.number + 1, uow.state.number)
+        key = store.keys.adding(stream.id, actor, request.key, answer)
+    is_unchanged = store.tokens.is_unchanged(caller.token) if caller.token and caller.unconfirmed else None
+    return _Write(stream, uow, uow.pending, key, is_unchanged)

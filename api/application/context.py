@@ -6,7 +6,7 @@ from functools import wraps
 from itertools import islice
 from typing import Concatenate, ParamSpec, TypeVar
 
-from api.application.auth import Caller
+from api.application.auth import Caller, Credentials
 from api.application.refusals import Forbidden, NotFound
 from api.application.service import Service
 from ledger.domain.archive import ArchiveDamaged
@@ -45,6 +45,23 @@ class RequestContext:
         if not (may_know and (stream := service.store.campaign(campaign_id))):
             raise NotFound("unknown_campaign", id=campaign_id)
         return cls(service, caller, stream, language, may_block)
+
+    @classmethod
+    def from_caches(
+        cls, campaign_id: str, service: Service, credentials: Credentials, language: Language
+    ) -> "RequestContext | None":
+        """With no query, if this process knows the token and its campaign. The caller is then unconfirmed."""
+        token = service.store.tokens.cached(credentials.secret) if credentials.secret else None
+        if token and token.campaign == campaign_id and (stream := service.store.cached_campaign(campaign_id)):
+            return cls(service, Caller(token, None, credentials), stream, language)
+        return None
+
+    def confirm_caller(self) -> bool:
+        """Looks up a caller who is unconfirmed, and may so raise `Unauthenticated`. False if their rights differ."""
+        presumed = self.caller
+        if presumed.unconfirmed:
+            self.caller = presumed.unconfirmed.look_up()
+        return self.caller.token == presumed.token
 
     @property
     def presentation(self) -> Presentation:

@@ -13,7 +13,7 @@ from ledger.domain.messages import Command
 from ledger.domain.refusals import Refusal
 from ledger.domain.shared.corrections import Void
 from ledger.domain.state import AnyCampaign
-from ledger.history.unit_of_work import UnitOfWork
+from ledger.history.unit_of_work import BufferedStream, UnitOfWork
 from projections.visibility.policy import VisibilityPolicy
 
 
@@ -48,7 +48,8 @@ class CommandRequest:
 def decide(context: RequestContext, request: CommandRequest, head: AnyCampaign, dry_run: bool = False) -> UnitOfWork:
     if context.caller.viewer.is_gm:
         return _for_a_game_master(context, request, head)
-    policy = context.policy(head)
+    # Buffered, since the head may be one that the database no longer has. No snapshot must be saved from that.
+    policy = context.policy(head, BufferedStream(context.stream, head))
     # A dry run or a refusal can be had any number of times, so each is worked out without what the player cannot see.
     if dry_run:
         return _for_a_player(context, policy, request, policy.known_state(), dry_run)

@@ -2,12 +2,14 @@
 
 import re
 from contextlib import nullcontext
+from functools import partial
 from typing import Annotated, Any, get_type_hints
 
 from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi.exceptions import RequestValidationError
 from starlette.types import Receive, Scope, Send
 
-from api.application.auth import Caller, authenticate, authenticate_link
+from api.application.auth import Caller, Credentials, authenticate, authenticate_link
 from api.application.context import RequestContext
 from api.http.bodies import Handler, JsonRoute
 from api.http.catching_up import once_caught_up
@@ -18,7 +20,7 @@ from api.http.link_keys import link_key
 from api.http.responses import View
 from api.http.server import Server, server_of
 from api.http.view_cache import ViewKey
-from ledger.domain.refusals import Malformed
+from ledger.domain.refusals import Malformed, Refusal
 
 CAMPAIGN = "/v1/campaigns/{campaign_id}"
 _NUL_IN_A_QUERY = re.compile(rb"\0|%00")
@@ -28,6 +30,7 @@ class GuardedRoute(JsonRoute):
     """A route that needs a caller. If its endpoint is declared to return a `View` of a campaign, that is cached."""
 
     caches_views = checks_filters = True
+    confirms_caller = False  # whether its endpoint does that, so that a cached token will do to let a request in
 
     def get_route_handler(self) -> Handler:
         handle = super().get_route_handler()
@@ -35,15 +38,22 @@ class GuardedRoute(JsonRoute):
         check_filters = Filters(self).refuse_others if self.checks_filters else lambda _: None
 
         async def write(request: Request) -> Response:
-            await _authenticate(request, server_of(request), is_view=False)
-            check_filters(request)
-            return await handle(request)
+            server = server_of(request)
+            try:
+                await _authenticate(request, server, from_cache=self.confirms_caller)
+                check_filters(request)
+                return await handle(request)
+            except (Refusal, RequestValidationError):
+                # A revoked token is told that, and nothing else.
+                if (context := getattr(request.state, "context", None)) and context.caller.unconfirmed:
+                    await server.readers.run(context.confirm_caller)
+                raise
 
         async def read(request: Request) -> Response:
             server, campaign_id = server_of(request), request.path_params.get("campaign_id")
             limit = server.read_limit(campaign_id) if campaign_id else nullcontext()
             async with limit:
-                await _authenticate(request, server, is_view)
+                await _authenticate(request, server, is_view=is_view)
             check_filters(request)
             key = _view_key(request) if is_view and campaign_id else None
             if key and "no-cache" not in request.headers.get("cache-control", "") and (hit := server.views.get(key)):
@@ -77,6 +87,12 @@ class GuardedDirectRoute(GuardedRoute, DirectRoute):
             await super().handle(scope, receive, send)
 
 
+class CommandRoute(GuardedDirectRoute):
+    """A command's token is checked by the statement that stores its entry, so one round trip does for both."""
+
+    confirms_caller = True
+
+
 def guarded_router(prefix: str = "", route_class: type[GuardedRoute] = GuardedRoute, **options: Any) -> APIRouter:
     return APIRouter(
         prefix=prefix, route_class=route_class, generate_unique_id_function=lambda route: route.name, **options
@@ -88,25 +104,28 @@ def context_of(request: Request) -> RequestContext:
     return context
 
 
-async def _authenticate(request: Request, server: Server, is_view: bool) -> None:
+async def _authenticate(request: Request, server: Server, *, is_view: bool = False, from_cache: bool = False) -> None:
     """Sets the request's caller and context, and a view's head if that is cached."""
     scope = request.scope
-    state = scope.setdefault("state", {})
+    state, campaign_id = scope.setdefault("state", {}), scope["path_params"].get("campaign_id")
     if "\0" in scope["path"] or _NUL_IN_A_QUERY.search(scope["query_string"]):
         raise Malformed("nul_in_address")
+    credentials, language = state.get("credentials", _bearer_token)(request, server), language_of(request)
 
     def look_up() -> None:
-        caller = state["caller"] = state.get("identify", _by_bearer_token)(request)
-        if campaign_id := scope["path_params"].get("campaign_id"):
+        caller = state["caller"] = credentials.look_up()
+        if campaign_id:
             # Only a read is sure to be safe to run again, so only a read gives up its thread to wait for a projection.
             context = state["context"] = RequestContext.to(
-                campaign_id, server.service, caller, language_of(request), may_block=scope["method"] != "GET"
+                campaign_id, server.service, caller, language, may_block=scope["method"] != "GET"
             )
             if is_view:
                 context.move_to(context.stream.cached_head(caller.last_entry))
 
+    if from_cache and (context := RequestContext.from_caches(campaign_id, server.service, credentials, language)):
+        state["caller"], state["context"] = context.caller, context
     # Handing a few small reads to a thread takes longer than they do, unless they may have to wait.
-    if server.service.store.database.reads_at_once:
+    elif server.service.store.database.reads_at_once:
         look_up()
     else:
         await server.readers.run(look_up)
@@ -122,12 +141,17 @@ def _view_key(request: Request) -> ViewKey | None:
     return ViewKey(head_hash, viewer, context.language, scope["path"], scope["query_string"], link_key(request))
 
 
-def _by_bearer_token(request: Request) -> Caller:
-    """How a caller is identified, unless the pages have put their own way into `request.state.identify`."""
-    server, (scheme, _, secret) = server_of(request), request.headers.get("authorization", "").partition(" ")
-    if not scheme and (key := link_key(request)):
-        return authenticate_link(server.service, key)
-    return authenticate(server.service, secret.strip() if scheme.lower() == "bearer" else None, server.admin_hash)
+def link_token(request: Request, server: Server) -> Credentials:
+    return Credentials(partial(authenticate_link, server.service, link_key(request)))
+
+
+def _bearer_token(request: Request, server: Server) -> Credentials:
+    """Where credentials are read from, unless the pages have put their own way into `request.state.credentials`."""
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    if not scheme and link_key(request):
+        return link_token(request, server)
+    secret = given.strip() if scheme.lower() == "bearer" else None
+    return Credentials(partial(authenticate, server.service, secret, server.admin_hash), secret)
 
 
 async def _server(request: Request) -> Server:

@@ -5,12 +5,9 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 
-from api.application.auth import authenticate_link
 from api.application.refusals import Forbidden
-from api.http.auth import GuardedRoute
+from api.http.auth import GuardedRoute, link_token
 from api.http.bodies import Handler, JsonRoute
-from api.http.link_keys import link_key
-from api.http.server import server_of
 from api.web import cookies
 from api.web.rendering import render
 from ledger.domain.refusals import Refusal
@@ -57,7 +54,7 @@ class LinkRoute(GuardedRoute):
         handle = super().get_route_handler()
 
         async def handler(request: Request) -> Response:
-            request.state.identify = lambda request: authenticate_link(server_of(request).service, link_key(request))
+            request.state.credentials = link_token
             # A streaming program's browser has no language of its own to set.
             if (language := request.query_params.get("language")) in LANGUAGES:
                 request.state.language = language
@@ -72,7 +69,7 @@ def page_router(prefix: str = CAMPAIGN) -> APIRouter:
 
 def from_a_browser(request: Request) -> None:
     """Has the caller and the language read from cookies, and refuses a change that another site asks for."""
-    request.state.identify, request.state.from_a_browser = cookies.caller_of, True
+    request.state.credentials, request.state.from_a_browser = cookies.credentials_in, True
     if (language := request.cookies.get(cookies.LANGUAGE)) in LANGUAGES:
         request.state.language = language
     from_here = request.headers.get("sec-fetch-site", "same-origin") == "same-origin"

@@ -1,14 +1,15 @@
 """The cookies: a token for each campaign, the admin's session, the language and the theme."""
 
 from collections.abc import Iterator
+from functools import partial
 from hashlib import sha256
 
 from fastapi import Request, Response
 
 from api.application import admin_sessions
-from api.application.auth import ADMIN, Caller
+from api.application.auth import ADMIN, Caller, Credentials
 from api.application.refusals import Unauthenticated
-from api.http.server import server_of
+from api.http.server import Server, server_of
 from ledger.store.tokens import Token
 
 HOST, LANGUAGE, THEME = "ledger-host", "ledger-language", "ledger-theme"
@@ -27,19 +28,14 @@ def set_cookie(request: Request, response: Response, name: str, value: str) -> N
     response.set_cookie(name, value, _LIFETIME, httponly=True, samesite="lax", secure=request.url.scheme == "https")
 
 
-def caller_of(request: Request) -> Caller:
+def credentials_in(request: Request, server: Server) -> Credentials:
     campaign_id = request.path_params.get("campaign_id")
-    secret = campaign_id and request.cookies.get(token_cookie(campaign_id))
-    if secret and (found := server_of(request).service.store.tokens.find_with_head(secret)):
-        return Caller(*found)
-    if is_host(request):
-        return ADMIN
-    raise Unauthenticated("not_signed_in")
+    secret = request.cookies.get(token_cookie(campaign_id)) if campaign_id else None
+    return Credentials(partial(_caller, server, secret, request.cookies.get(HOST)), secret)
 
 
 def is_host(request: Request) -> bool:
-    server, secret = server_of(request), request.cookies.get(HOST)
-    return secret is not None and admin_sessions.knows_browser(server.service, secret, server.admin_hash)
+    return _is_host(server_of(request), request.cookies.get(HOST))
 
 
 def token_in(request: Request, name: str) -> Token | None:
@@ -50,3 +46,15 @@ def token_in(request: Request, name: str) -> Token | None:
 def campaign_tokens(request: Request) -> Iterator[Token]:
     names = [name for name in request.cookies if name.startswith(_TOKEN_PREFIX)][:_MOST_TOKENS]
     return filter(None, (token_in(request, name) for name in names))
+
+
+def _caller(server: Server, secret: str | None, host_secret: str | None) -> Caller:
+    if secret and (found := server.service.store.tokens.find_with_head(secret)):
+        return Caller(*found)
+    if _is_host(server, host_secret):
+        return ADMIN
+    raise Unauthenticated("not_signed_in")
+
+
+def _is_host(server: Server, secret: str | None) -> bool:
+    return secret is not None and admin_sessions.knows_browser(server.service, secret, server.admin_hash)

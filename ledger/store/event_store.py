@@ -103,7 +103,8 @@ class EntryRecorder(Recorder):
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         """Only on top of the entry whose hash is `previous`, and with the statement `along` in one transaction.
 
-        An archived campaign takes none. That is checked in the same statement, so it costs a write no further query.
+        An archived campaign takes none, and the condition `provided` must hold. All this is checked in the insert
+        itself, so it costs a write no further query.
         It takes the stream's lock, so a writer who holds that while deciding cannot be overtaken.
         """
         database, (first, *others) = self._database, stored_events
@@ -113,8 +114,9 @@ class EntryRecorder(Recorder):
             # With no such entry beneath it, its number is null, which both databases refuse.
             beneath = f"originator_id = ? AND originator_version = ? AND {database.dialect['position']} > 0"
             is_open = "NOT EXISTS (SELECT 1 FROM archived_campaigns WHERE campaign = ?)"
-            sql = f"(SELECT originator_version + 1 FROM entries WHERE {beneath} AND {is_open})"
-            version = sql, (campaign_id, number - 1, hash_field(kwargs["previous"]), campaign_id)
+            provided, given = kwargs["provided"] or ("true", ())
+            sql = f"(SELECT originator_version + 1 FROM entries WHERE {beneath} AND {is_open} AND {provided})"
+            version = sql, (campaign_id, number - 1, hash_field(kwargs["previous"]), campaign_id, *given)
         row = f"?, {version[0]}, ?, ?", (campaign_id, *version[1], first.topic, first.state)
         if not others:
             return database.insert_locked(campaign_id, "entries", row, kwargs["along"])

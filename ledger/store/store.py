@@ -1,7 +1,6 @@
 """The store: everything that one database holds."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 from eventsourcing.application import LRUCache
 
@@ -28,8 +27,8 @@ class Store:
         self._campaigns: LRUCache[str, StoredStream] = LRUCache(_CAMPAIGNS_CACHED)
 
     def campaign(self, campaign_id: str) -> StoredStream | None:
-        with suppress(KeyError):
-            return self._campaigns.get(campaign_id)
+        if stream := self.cached_campaign(campaign_id):
+            return stream
         system_id = self.database.value("SELECT system FROM campaigns WHERE id = ?", campaign_id)
         if system_id is None:
             return None
@@ -38,6 +37,12 @@ class Store:
         stream = self.unpublished(campaign_id, self._systems[system_id])
         self._campaigns.put(campaign_id, stream)
         return stream
+
+    def cached_campaign(self, campaign_id: str) -> StoredStream | None:
+        try:
+            return self._campaigns.get(campaign_id)
+        except KeyError:
+            return None
 
     def unpublished(self, campaign_id: str, system: AnySystem) -> StoredStream:
         """A stream that can take entries, and that nobody can see until it is published."""

@@ -16,7 +16,7 @@ from ledger.history.references import CorrectionIndex, Reference
 from ledger.history.stream import Snapshot
 from ledger.history.unit_of_work import UnitOfWork
 from ledger.store.database import Database, Statement
-from ledger.store.errors import RecordDamaged
+from ledger.store.errors import AlreadyTaken, RecordDamaged
 from ledger.store.event_store import (
     CanonicalJson,
     EntryMapper,
@@ -31,6 +31,7 @@ from ledger.store.snapshots import Snapshots, StoredPages
 _READ_AT_ONCE = 256
 _BYTES_AT_ONCE = 2**20
 _HEADS_CACHED = 3
+_CHECKS_AFTER_A_CONFLICT = 256
 _OF_THIS_STREAM = "FROM entries WHERE originator_id = ?"
 
 
@@ -41,7 +42,7 @@ class StoredStream:
         self.id, self.system, self._database = id, system, database
         self._events = EventStore(EntryMapper(CanonicalJson()), EntryRecorder(database, "entries"))
         self._snapshots = Snapshots(database, pages, id, system)
-        self._folding = threading.Lock()
+        self._folding, self._checks_left = threading.Lock(), 0
         self.forget()
 
     def last_number(self) -> int:
@@ -63,6 +64,13 @@ class StoredStream:
         heads = self._heads
         return heads[0] if heads and (heads[0].position[:2] == last or self._is_last(heads[0].position)) else None
 
+    def likely_head(self) -> AnyCampaign | None:
+        """The cached head, for a writer, whose append checks it. While other processes write too, it asks first."""
+        if self._checks_left > 0:
+            self._checks_left -= 1
+            return self.cached_head()
+        return heads[0] if (heads := self._heads) else None
+
     def head(self, at_least: int | None = None) -> AnyCampaign:
         """The latest state. With `at_least`, for a caller who has just asked, any cached one that has come that far."""
         if at_least is None and (latest := self.cached_head()):
@@ -81,11 +89,20 @@ class StoredStream:
         except (Refusal, KeyError, TypeError) as error:
             raise RecordDamaged(f"the entries up to {number} of {self.id} cannot be folded") from error
 
-    def append(self, entries: Sequence[Entry], along: Statement | None = None) -> None:
-        """All or none, and together with the statement. Raises `AlreadyTaken` if the head is not what they follow."""
+    def append(
+        self, entries: Sequence[Entry], along: Statement | None = None, provided: Statement | None = None
+    ) -> None:
+        """All or none, and together with the statement `along`.
+
+        Raises `AlreadyTaken` if the head is not what they follow, or the condition `provided` does not hold.
+        """
         if entries:
             recorded = [EntryRecorded(self.id, each.number, each) for each in entries]
-            self._events.put(recorded, previous=entries[0].previous, along=along)
+            try:
+                self._events.put(recorded, previous=entries[0].previous, along=along, provided=provided)
+            except AlreadyTaken:
+                self._checks_left = _CHECKS_AFTER_A_CONFLICT
+                raise
 
     def exclusive(self) -> AbstractContextManager[None]:
         """Keeps this campaign's other writers waiting."""
@@ -150,8 +167,9 @@ class StoredStream:
         return self._index.references_to(number, until)
 
     def snapshot(self, at_most: int, as_of: str | None = None) -> AnyCampaign:
-        for head in () if as_of else self._heads:
-            if 0 <= at_most - head.number < SNAPSHOT_EVERY:
+        for is_older, head in enumerate(() if as_of else self._heads):
+            # Stored entries are folded on top of an older one, and a writer may not have checked the latest.
+            if 0 <= at_most - head.number < SNAPSHOT_EVERY and (not is_older or self.holds(*head.position[:2])):
                 return head
         state = self._snapshots.latest(at_most, as_of) if at_most else self._snapshots.blank()
         if self.holds(*state.position[:2]):

@@ -1,19 +1,22 @@
 """Access tokens. Only their hashes are stored."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
 
 import orjson
+from eventsourcing.application import LRUCache
 
 from ledger.chain.entry import Receipt
 from ledger.chain.long_voids import LONG
 from ledger.domain.messages import Model
-from ledger.store.database import Database, Row
+from ledger.store.database import Database, Row, Statement
 from ledger.store.event_store import BEFORE_THE_HASH
 
 _COLUMNS = "id, campaign, name, role, characters, created_at, link"
+_TOKENS_CACHED = 1024
 
 
 class Token(Model):
@@ -33,7 +36,7 @@ def hash_of(secret: str) -> str:
 
 class Tokens:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._last_found = database, LRUCache[str, Token](_TOKENS_CACHED)
         its_hash = f"substr(state, {database.dialect['position']} + {len(BEFORE_THE_HASH)}, 64)"
         receipt = f"originator_version || ' ' || {database.dialect['hex'].format(its_hash)}"
         # A request can do without the receipt, and the void of an import is too long to read for each.
@@ -54,11 +57,27 @@ class Tokens:
 
     def find_with_head(self, secret: str) -> tuple[Token, Receipt] | None:
         """A live token and its campaign's last entry, which nearly every request needs next, in one round trip."""
-        for row in self._database.query(self._with_head, BEFORE_THE_HASH, hash_of(secret)):
+        secret_hash = hash_of(secret)
+        for row in self._database.query(self._with_head, BEFORE_THE_HASH, secret_hash):
+            self._last_found.put(secret_hash, token := _token(row[1:]))
             # An entry's own content can look like its hash. The receipt then matches nothing, and is asked for anew.
             number, _, its_hash = (row[0] or "0").partition(" ")
-            return _token(row[1:]), Receipt(int(number), bytes.fromhex(its_hash).decode("latin-1"))
+            return token, Receipt(int(number), bytes.fromhex(its_hash).decode("latin-1"))
+        with suppress(KeyError):
+            self._last_found.get(secret_hash, evict=True)
         return None
+
+    def cached(self, secret: str) -> Token | None:
+        """The token as this process last found it. It may have been changed or revoked since."""
+        try:
+            return self._last_found.get(hash_of(secret))
+        except KeyError:
+            return None
+
+    def is_unchanged(self, token: Token) -> Statement:
+        """The condition that it is still live, and has the same characters. Its other fields never change."""
+        sql = "EXISTS (SELECT 1 FROM tokens WHERE campaign = ? AND id = ? AND characters = ? AND revoked_at IS NULL)"
+        return sql, (token.campaign, token.id, orjson.dumps(token.characters).decode())
 
     def of(self, campaign_id: str) -> list[Token]:
         return self._live("campaign = ? ORDER BY created_at, id", campaign_id)
@@ -96,7 +115,7 @@ class Tokens:
         return [_token(row) for row in rows]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_TOKENS_CACHED)
 def _token(row: Row) -> Token:
     fields = dict(zip(_COLUMNS.split(", "), row, strict=True))
     return Token.model_validate(fields | {"characters": orjson.loads(fields["characters"])})

@@ -10,14 +10,14 @@ from fastapi.concurrency import run_in_threadpool
 
 from api.application.commands import execute, preview
 from api.application.deciding import CommandRequest
-from api.http.auth import CAMPAIGN, GuardedDirectRoute, context_of, guarded_router
+from api.http.auth import CAMPAIGN, CommandRoute, context_of, guarded_router
 from api.http.responses import answer
 from api.http.schemas import AnyCommand, Batch, Entries, Entry, Preview, Stub, WriteOptions, command_examples
 from api.http.server import server_of
 from ledger.domain.json_values import Json
 from ledger.domain.refusals import Malformed
 
-router = guarded_router(CAMPAIGN, GuardedDirectRoute, tags=["Commands"])
+router = guarded_router(CAMPAIGN, CommandRoute, tags=["Commands"])
 
 LONGEST_KEY = 255
 _DRY_RUN: dict[int | str, dict[str, Any]] = {200: {"model": Preview, "description": "With `dry_run`."}}
