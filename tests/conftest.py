@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import signal
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
@@ -37,13 +38,19 @@ def postgres_programs():
 
 
 @pytest.fixture(scope="session")
-def postgres(postgres_programs):
-    with Postgres(postgres_programs) as running:
-        yield running
+def stopped_last():
+    """PostgreSQL starts when it is first asked for, and must still outlive the servers that use it."""
+    with ExitStack() as stack:
+        yield stack
 
 
 @pytest.fixture(scope="session")
-def new_database(request, tmp_path_factory):
+def postgres(postgres_programs, stopped_last):
+    return stopped_last.enter_context(Postgres(postgres_programs))
+
+
+@pytest.fixture(scope="session")
+def new_database(request, tmp_path_factory, stopped_last):
     def make(kind):
         if kind == "sqlite":
             return str(tmp_path_factory.mktemp("database") / "ledger.db")
