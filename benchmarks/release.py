@@ -36,7 +36,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         yield speedup(
             "the server's CPU time for a command with all its projections, against the first release", 1.5, *used
         )
-        verbs = in_turns(5, 1, partial(_run_a_verb, new), partial(_run_a_verb, old))
+        verbs = in_turns(21, 1, partial(_run_a_verb, new), partial(_run_a_verb, old))
         yield speedup("a command-line verb against a server, against the first release", 3, *verbs)
 
 

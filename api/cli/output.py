@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.table import Column, Table
@@ -19,15 +20,12 @@ from projections.i18n.translator import SHARED_PHRASES, Language, Translator, Wo
 
 # JSON escapes the other control codes by itself. Surrogates come from a file name that is not UTF-8.
 _LEFT_RAW_BY_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_NEVER_WRAPS = 1_000_000
 
 
 class Output:
     def __init__(self, as_json: bool = False, language: Language = "en") -> None:
         self.as_json, self.language = as_json, language
         self._console = Console(markup=False, emoji=False, highlight=False)
-        if not self._console.is_terminal:
-            self._console.width = _NEVER_WRAPS  # a row stays one line, for grep
 
     @cached_property
     def translator(self) -> Translator:
@@ -57,17 +55,34 @@ class Output:
             self._console.print(Text(one_line(line), style), soft_wrap=True)
 
     def table(self, columns: Sequence[str | Column], rows: Iterable[Sequence[object]], *, header: bool = True) -> None:
-        made = (Column(each, overflow="fold") if isinstance(each, str) else each for each in columns)
-        table = Table(*made, box=None, pad_edge=False, show_header=header)
-        for row in rows:
-            table.add_row(*(each if isinstance(each, Text) else cell(each) for each in row))
-        with self._console.capture() as drawn:
-            self._console.print(table)
-        sys.stdout.writelines(line.rstrip() + "\n" for line in drawn.get().splitlines())
+        made = [Column(each, overflow="fold") if isinstance(each, str) else each for each in columns]
+        cells = [[each if isinstance(each, Text) else cell(each) for each in row] for row in rows]
+        lay_out = self._fitted if self._console.is_terminal else _aligned
+        sys.stdout.writelines(line.rstrip() + "\n" for line in lay_out(made, cells, header))
         sys.stdout.flush()
 
     def headings(self, *names: str) -> list[str]:
         return [self.table_words.term("headings", name) for name in names]
+
+    def _fitted(self, columns: Sequence[Column], rows: Sequence[Sequence[Text]], header: bool) -> Iterable[str]:
+        """For a terminal: styled, and wrapped to its width."""
+        table = Table(*columns, box=None, pad_edge=False, show_header=header)
+        for row in rows:
+            table.add_row(*row)
+        with self._console.capture() as drawn:
+            self._console.print(table)
+        return drawn.get().splitlines()
+
+
+def _aligned(columns: Sequence[Column], rows: Sequence[Sequence[Text]], header: bool) -> Iterable[str]:
+    """For a pipe or a file: a row stays one line, for grep, and takes a twentieth of the time."""
+    texts = [[str(each.header) for each in columns]] * header + [[each.plain for each in row] for row in rows]
+    padded = []
+    for column, cells in zip(columns, zip(*texts, strict=True), strict=False):
+        width = max(column.min_width or 0, *map(cell_len, cells))
+        pad = str.rjust if column.justify == "right" else str.ljust
+        padded.append([pad(each, width + len(each) - cell_len(each)) for each in cells])
+    return map("  ".join, zip(*padded, strict=True))
 
 
 def cell(content: object, style: str = "") -> Text:
