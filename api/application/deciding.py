@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from api.application import access
 from api.application.context import RequestContext
-from api.application.refusals import Forbidden, at_index
+from api.application.refusals import AtIndex, Forbidden
 from ledger.chain.canonical import canonical
 from ledger.domain.json_values import Json
 from ledger.domain.messages import Command
@@ -66,7 +66,7 @@ def authorised(policy: VisibilityPolicy, request: CommandRequest, uow: UnitOfWor
     """Checks access before anything is decided, so that a 403 tells nothing of how the commands before it went."""
     commands = []
     for index, sent in enumerate(request.commands):
-        with at_index(request.place(index)):
+        with AtIndex(request.place(index)):
             commands.append(command := uow.system.read_command(sent))
             if not (index and isinstance(command, Void)):
                 access.check_access(policy, uow, command, dry_run=dry_run)
@@ -78,7 +78,7 @@ def _for_a_game_master(context: RequestContext, request: CommandRequest, head: A
     uow, actor = context.service.uow(context.stream, head), context.caller.viewer.actor
     request.require_head(head)
     for index, sent in enumerate(request.commands):
-        with at_index(request.place(index)):
+        with AtIndex(request.place(index)):
             uow.execute(actor, sent, request.batch_on(head))
     return uow
 
@@ -92,7 +92,7 @@ def _for_a_player(
     for index, (sent, command) in enumerate(zip(request.commands, commands, strict=True)):
         before = uow.state
         try:
-            with at_index(request.place(index)):
+            with AtIndex(request.place(index)):
                 # Again, since an earlier command may have created a character or become the latest entry.
                 access.check_access(policy, uow, command, dry_run=dry_run)
                 access.check_names(policy, uow, command)

@@ -1,7 +1,6 @@
 """Refusals that are about a request, and not about the rules."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import NamedTuple
 
 from ledger.domain.refusals import Refusal
 
@@ -26,12 +25,14 @@ class TooFast(Refusal):
     pass
 
 
-@contextmanager
-def at_index(index: int | None) -> Iterator[None]:
-    """Marks a refusal with the place in a batch of the command that it is about."""
-    try:
-        yield
-    except Refusal as refusal:
-        if index is not None:
-            refusal.facts["index"] = index
-        raise
+class AtIndex(NamedTuple):
+    """A context that marks a refusal with the place in a batch of the command that it is about."""
+
+    place: int | None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, Refusal) and self.place is not None:
+            error.facts["index"] = self.place

@@ -21,7 +21,7 @@ CORRECTION_EVENTS = frozenset(("entry_inserted", *NAMING_EVENTS))
 DISCLOSURE_EVENTS = ("entry_revealed", "entry_concealed")
 _ABOUT_OTHER_ENTRIES = frozenset(("void", "amend", "insert", "reveal", "conceal"))
 _BESIDE_THE_EVENTS = tuple(name for name in HASHED_FIELDS if name != "events")
-_values_of = itemgetter(*FIELDS)
+_values_of = itemgetter(*FIELDS, "stored")
 
 Role = Literal["admin", "gm", "player", "reader"]
 
@@ -54,7 +54,8 @@ class Entry(NamedTuple):
     @classmethod
     def read(cls, stored: bytes) -> "Entry":
         fields = orjson.loads(stored) if len(stored) < LONG else fields_of(stored)
-        return tuple.__new__(cls, _values_of(fields) + (stored,))  # noqa: RUF005  (a replay does this for every entry)
+        fields["stored"] = stored
+        return tuple.__new__(cls, _values_of(fields))
 
     @classmethod
     def chained(cls, previous: str, body: Json, events: bytes | None = None) -> "Entry":

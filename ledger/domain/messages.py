@@ -23,7 +23,8 @@ class Model(BaseModel):
         return self.model_copy(update=changes)
 
     def as_json(self) -> Json:
-        return self.model_dump(mode="json")
+        fields: Json = self.__pydantic_serializer__.to_python(self, mode="json")  # `model_dump` adds a dozen options
+        return fields
 
 
 class Input(Model):
@@ -32,7 +33,8 @@ class Input(Model):
     model_config = ConfigDict(strict=True, json_schema_serialization_defaults_required=False)
 
     def as_sent(self) -> Json:
-        return self.model_dump(mode="json", exclude_unset=True)
+        fields: Json = self.__pydantic_serializer__.to_python(self, mode="json", exclude_unset=True)
+        return fields
 
     def chosen(self) -> set[str]:
         """The fields that say something. A generated client sends every default too."""

@@ -1,7 +1,7 @@
 """The roster: a campaign's characters. Whether one is loaded or archived makes no difference to any answer."""
 
 from collections.abc import Iterator
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 import orjson
@@ -41,7 +41,8 @@ class Roster(NamedTuple, Generic[C]):
             yield self.character_type.model_validate_json(each) if isinstance(each, str) else each
 
     def with_character(self, character: C) -> "Roster[C]":
-        return Roster(self.character_type, self.archive, {**self.loaded, character.id: character}, self.created)
+        loaded = self.loaded | {character.id: character}
+        return tuple.__new__(Roster, (self.character_type, self.archive, loaded, self.created))
 
     def with_new(self, character: C) -> "Roster[C]":
         loaded = {**self.loaded, character.id: character.but(ordinal=self.created)}
@@ -53,7 +54,8 @@ class Roster(NamedTuple, Generic[C]):
         if len(leaving) < _WORTH_ARCHIVING:
             return self
         archived = {each.id: each.model_dump_json(exclude_defaults=True) for each in leaving}
-        loaded = {each.id: each for each in self.in_play()}
+        staying = (each for each in self.loaded.values() if each.id not in archived)
+        loaded = {each.id: each for each in sorted(staying, key=attrgetter("ordinal"))}
         return self._replace(archive=self.archive.with_characters(archived), loaded=loaded)
 
     def changes_since(self, earlier: "Roster[C]") -> dict[str, tuple[C | None, C | None]]:

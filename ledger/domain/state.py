@@ -16,6 +16,8 @@ NO_PREVIOUS = "0" * 64
 # Snapshots carry this. Raise it when a state gains, loses or changes a field, or an evolver gives another result.
 STATE_VERSION = 4
 
+_new = tuple.__new__  # A fold makes a few for each entry, and a named tuple's own constructor is written in Python.
+
 
 class Recorded(Protocol):
     """What a position needs to know of an entry."""
@@ -53,7 +55,7 @@ class Position(NamedTuple):
         command_type = entry.type
         starts = command_type == "start_session"
         in_session = starts or (self.in_session and command_type != "end_session")
-        return Position(entry.number, entry.hash, entry.recorded_at, self.sessions + starts, in_session)
+        return _new(Position, (entry.number, entry.hash, entry.recorded_at, self.sessions + starts, in_session))
 
 
 class OpenCall(Model):
@@ -107,14 +109,17 @@ class Campaign(NamedTuple, Generic[C, W, S]):
         return next((call for call in self.open_calls() if call.entry == number), None)
 
     def with_character(self, character: C) -> "Campaign[C, W, S]":
-        return Campaign(self.roster.with_character(character), *self[1:])
+        return _new(Campaign, (self.roster.with_character(character), *self[1:]))
 
     def with_new_character(self, character: C) -> "Campaign[C, W, S]":
         must_fit(character.id not in self.roster.loaded)  # For a `Created`, `System.evolve` searches the archive.
         return Campaign(self.roster.with_new(character), *self[1:])
 
     def with_world(self, **changes: Any) -> "Campaign[C, W, S]":
-        return Campaign(self.roster, self.world.but(**changes), *self[2:])
+        return _new(Campaign, (self.roster, self.world.but(**changes), *self[2:]))
+
+    def placed(self, roster: Roster[C], position: Position) -> "Campaign[C, W, S]":
+        return _new(Campaign, (roster, *self[1:-1], position))
 
     def with_clock(self, clock: int) -> "Campaign[C, W, S]":
         return self._replace(clock=clock)

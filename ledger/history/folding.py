@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ledger.chain.entry import Entry
 from ledger.domain.shared.sessions import SESSION_BOUNDS
-from ledger.domain.state import AnyCampaign, Campaign
+from ledger.domain.state import AnyCampaign
 from ledger.history.effective import EffectiveHistory, Item, as_known, reach
 from ledger.history.references import Reference
 from ledger.history.stream import EventStream, Snapshot, entry_at
@@ -97,7 +97,7 @@ def walk(history: EffectiveHistory, after: int, until: int) -> Iterator[tuple[St
 
 def placed_after(entry: Entry, state: AnyCampaign) -> AnyCampaign:
     roster = state.roster if entry.number % SNAPSHOT_EVERY else state.roster.tidied()
-    return Campaign._make((roster, *state[1:-1], state.position.after(entry)))
+    return state.placed(roster, state.position.after(entry))
 
 
 class SnapshotPlan:

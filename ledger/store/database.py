@@ -4,6 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from operator import length_hint
 from typing import Any
 
 Row = tuple[Any, ...]
@@ -81,4 +82,4 @@ class Database(ABC):
 
 
 def has_long_value(row: Row) -> bool:
-    return any(isinstance(each, bytes) and len(each) >= LONG_VALUE for each in row)
+    return max(map(length_hint, row)) >= LONG_VALUE

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -93,7 +94,8 @@ class PostgresDatabase(Database):
     def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
         """One statement is its own transaction, and takes one round trip in place of five."""
         also, parameters = (f"WITH along AS ({along[0]}) ", along[1]) if along else ("", ())
-        sql = f"{also}INSERT INTO {table} SELECT {row[0]} FROM pg_advisory_xact_lock(?), {_DURABLE}"
+        first = f"pg_advisory_xact_lock(?) IS NOT NULL AND {_DURABLE} IS NOT NULL"
+        sql = f"{also}INSERT INTO {table} SELECT {row[0]} WHERE {first}"
         self._execute(sql, (*parameters, *row[1], _lock_number(lock)), has_long_value(row[1]))
 
     def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
@@ -119,5 +121,6 @@ class PostgresDatabase(Database):
             return rows
 
 
+@lru_cache(maxsize=256)
 def _lock_number(name: str) -> int:
     return int.from_bytes(sha256(name.encode()).digest()[:8], signed=True)
