@@ -10,7 +10,7 @@ V = TypeVar("V", bound=Sized)
 class Memo(Generic[K, V]):
     """When it is full it starts afresh, and takes over from the last lot only what is asked for. That needs no lock."""
 
-    def __init__(self, longest: int = 16, most: int = 4096) -> None:
+    def __init__(self, longest: int = 16, most: int = 2048) -> None:
         self._longest, self._most = longest, most  # a longer value is not kept
         self._values: dict[K, V] = {}
         self._older: dict[K, V] = {}

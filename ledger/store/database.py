@@ -4,7 +4,6 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from operator import length_hint
 from typing import Any
 
 Row = tuple[Any, ...]
@@ -60,8 +59,11 @@ class Database(ABC):
         """The query for the rows that meet a condition, and whose `key` has any of these values."""
 
     @abstractmethod
-    def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
-        """Inserts a row, given as its columns' expressions, and runs another statement, as one durable transaction."""
+    def insert_locked(self, lock: str, table: str, row: Statement, state: bytes, along: Statement | None) -> None:
+        """Inserts a row and runs another statement, as one durable transaction.
+
+        The row is given as its columns' expressions, up to the last one, which is its `state`.
+        """
 
     @abstractmethod
     def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
@@ -79,7 +81,3 @@ class Database(ABC):
     def value(self, sql: str, *parameters: Any) -> Any:
         rows = self.query(sql, *parameters)
         return rows[0][0] if rows else None
-
-
-def has_long_value(row: Row) -> bool:
-    return max(map(length_hint, row)) >= LONG_VALUE

@@ -117,9 +117,9 @@ class EntryRecorder(Recorder):
             provided, given = kwargs["provided"] or ("true", ())
             sql = f"(SELECT originator_version + 1 FROM entries WHERE {beneath} AND {is_open} AND {provided})"
             version = sql, (campaign_id, number - 1, hash_field(kwargs["previous"]), campaign_id, *given)
-        row = f"?, {version[0]}, ?, ?", (campaign_id, *version[1], first.topic, first.state)
+        row = f"?, {version[0]}, ?", (campaign_id, *version[1], first.topic)
         if not others:
-            return database.insert_locked(campaign_id, "entries", row, kwargs["along"])
+            return database.insert_locked(campaign_id, "entries", row, first.state, kwargs["along"])
         with database.transaction(campaign_id):
-            database.insert_locked(campaign_id, "entries", row, kwargs["along"])
+            database.insert_locked(campaign_id, "entries", row, first.state, kwargs["along"])
             return super().insert_events(others)

@@ -24,9 +24,10 @@ class LongRow(NamedTuple):
     number: int
 
     def read(self) -> bytes:
-        whole, size = BytesIO(), self._size()
+        whole = BytesIO(bytes(size := self._size()))  # One that grew would leave holes in the heap.
         for start in range(0, size, length := size // _PIECES + 1):
             whole.write(self._piece(start, length))
+        whole.truncate()
         return whole.getvalue()
 
     def has(self, part: bytes) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from ledger.store.database import Database, Row, Statement, has_long_value
+from ledger.store.database import LONG_VALUE, Database, Row, Statement
 from ledger.store.postgres_connections import ConnectionLost, Connections
 
 # An answered write is on disk, whatever the server's default. It is set for each transaction, as a pooler needs.
@@ -91,12 +91,12 @@ class PostgresDatabase(Database):
         sql = f"SELECT found.* FROM jsonb_array_elements_text(?::jsonb) AS wanted, LATERAL ({one}) AS found"
         return sql, (orjson.dumps([*dict.fromkeys(values)]).decode(), *condition[1])
 
-    def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
+    def insert_locked(self, lock: str, table: str, row: Statement, state: bytes, along: Statement | None) -> None:
         """One statement is its own transaction, and takes one round trip in place of five."""
         also, parameters = (f"WITH along AS ({along[0]}) ", along[1]) if along else ("", ())
         first = f"pg_advisory_xact_lock(?) IS NOT NULL AND {_DURABLE} IS NOT NULL"
-        sql = f"{also}INSERT INTO {table} SELECT {row[0]} WHERE {first}"
-        self._execute(sql, (*parameters, *row[1], _lock_number(lock)), has_long_value(row[1]))
+        sql = f"{also}INSERT INTO {table} SELECT {row[0]}, ? WHERE {first}"
+        self._execute(sql, (*parameters, *row[1], state, _lock_number(lock)), len(state) >= LONG_VALUE)
 
     def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
         sql = f"SELECT substr({column}, ?, ?) FROM {table} WHERE {condition[0]}"

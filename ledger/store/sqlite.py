@@ -16,7 +16,7 @@ import orjson
 from eventsourcing.utils import retry
 from filelock import FileLock
 
-from ledger.store.database import Database, Row, Statement, has_long_value
+from ledger.store.database import LONG_VALUE, Database, Row, Statement
 from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
 
 _LOCK_TIMEOUT = 10
@@ -28,7 +28,6 @@ _CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_IOERR_WRITE", "SQLITE
 
 class _Connection(sqlite3.Connection):
     _is_durable: bool | None = None
-    is_spent = False  # It holds a copy of a long value, as the parameter of a cached statement.
 
     def set_durable(self, durable: bool) -> None:
         if durable is not self._is_durable:
@@ -139,11 +138,17 @@ class SqliteDatabase(Database):
         sql = f"SELECT {columns} FROM {table} WHERE {key} IN ({','.join('?' * len(values))}) AND {condition[0]}"
         return sql, (*values, *condition[1])
 
-    def insert_locked(self, lock: str, table: str, row: Statement, along: Statement | None) -> None:
-        is_alone = not (along or self.in_transaction)  # and so a transaction in itself
+    def insert_locked(self, lock: str, table: str, row: Statement, state: bytes, along: Statement | None) -> None:
+        is_long = len(state) >= LONG_VALUE
+        is_alone = not (along or is_long or self.in_transaction)  # and so a transaction in itself
         with self._as_the_writer(lock, durable=True) if is_alone else self.transaction(lock):
-            self._open.connection.is_spent |= has_long_value(row[1])
-            self.query(f"INSERT INTO {table} VALUES ({row[0]})", *row[1])  # A SELECT would take a temporary table.
+            insert = f"INSERT INTO {table} VALUES ({row[0]}, "  # A SELECT would take a temporary table.
+            if is_long:  # As a parameter it would be copied once more, and the cached statement would keep that.
+                self.query(f"{insert}zeroblob(?))", *row[1], len(state))
+                with self._open.connection.blobopen(table, "state", self.value("SELECT last_insert_rowid()")) as blob:
+                    blob.write(state)
+            else:
+                self.query(f"{insert}?)", *row[1], state)
             if along:
                 self.query(along[0], *along[1])
 
@@ -201,8 +206,7 @@ class SqliteDatabase(Database):
 
     def _give_back(self, borrowed: _Connection | None) -> None:
         if borrowed:
-            is_kept = len(self._idle) < _IDLE_CONNECTIONS and not borrowed.is_spent
-            self._idle.append(borrowed) if is_kept else borrowed.close()
+            self._idle.append(borrowed) if len(self._idle) < _IDLE_CONNECTIONS else borrowed.close()
 
     @retry(sqlite3.OperationalError, max_attempts=2, wait=0.2)  # two first starts at once can fail without waiting
     def _connect(self) -> _Connection:

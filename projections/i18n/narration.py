@@ -25,7 +25,7 @@ from projections.presentation import Presentation
 _MOST_SENTENCES = 12
 _MOST_NUMBERS = 8
 _MOST_FAULTS = 5
-_SUMMARIES = TextMemo(most=2048)
+_SUMMARIES = TextMemo()
 
 
 def name_in(state: AnyCampaign, character_id: str) -> str:

@@ -23,8 +23,8 @@ class _Text:
 class TextMemo:
     """A text is used again only if each name that went into it is still the same."""
 
-    def __init__(self, most: int) -> None:
-        self._texts = Memo[Hashable, _Text](_LONGEST, most)
+    def __init__(self) -> None:
+        self._texts = Memo[Hashable, _Text](_LONGEST)
 
     def get(self, key: Hashable, name_of: NameOf, word: Callable[[NameOf], str]) -> str:
         known = self._texts.get(key, lambda: _worded(name_of, word))

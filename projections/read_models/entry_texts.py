@@ -13,7 +13,7 @@ from projections.i18n.translator import LANGUAGES, Translator
 from projections.projection import Projection
 
 EVERY_TEXT = ""  # A search is for any part of a word, so no key could narrow it.
-_TEXTS = TextMemo(most=4096)
+_TEXTS = TextMemo()
 
 
 class Text(NamedTuple):

@@ -1,4 +1,6 @@
-"""A long row is read in pieces, and a command's is written on a connection that is not kept."""
+"""A long row is read in pieces, and no connection keeps a copy of one that a command wrote."""
+
+import sqlite3
 
 import pytest
 
@@ -6,10 +8,11 @@ from api.application import commands, transfer
 from api.application.deciding import CommandRequest
 from api.application.service import Service
 from ledger.chain.entry import verify
-from ledger.store import database, long_rows, postgres_connections, sqlite
+from ledger.store import long_rows, postgres, postgres_connections, sqlite
+from ledger.store.errors import Unavailable
 from ledger.store.long_rows import LongRow
 from tests.support.projected import stored
-from tests.support.table import Table, command
+from tests.support.table import GM, Table, command
 
 LONG = 1_500
 
@@ -17,7 +20,7 @@ LONG = 1_500
 @pytest.fixture
 def context(db, monkeypatch):
     """Entries 3 and 5 are long, and 5 is a void. The hash of 3 is far from its end, behind its dice."""
-    for module in (database, long_rows):
+    for module in (postgres, sqlite, long_rows):
         monkeypatch.setattr(module, "LONG_VALUE", LONG)
     with Service(db) as service:
         context = stored(service, Table("freeform"))
@@ -58,8 +61,32 @@ def test_one_that_is_missing_is_empty(context):
 
 
 @pytest.mark.parametrize(("text", "closed"), [("Short", 0), ("Zażółć " * 200, 1)])
-def test_only_the_connection_that_writes_a_long_one_is_closed(context, kind, monkeypatch, text, closed):
-    connection, closings = sqlite._Connection if kind == "sqlite" else postgres_connections.Connection, []
+@pytest.mark.parametrize("kind", ["postgresql"])
+def test_only_the_connection_that_writes_a_long_one_is_closed(context, monkeypatch, text, closed):
+    connection, closings = postgres_connections.Connection, []
     monkeypatch.setattr(connection, "close", lambda each, close=connection.close: closings.append(close(each)))
     commands.execute(context.renewed(), CommandRequest([command("note", text=text)]))
     assert len(closings) == closed
+
+
+@pytest.mark.parametrize("kind", ["sqlite"])
+def test_a_long_one_is_no_parameter_and_is_stored_whole_or_not_at_all(context, monkeypatch):
+    database, lengths, note = context.service.store.database, [], command("note", text="Zażółć " * 200)
+
+    def noting(sql, *parameters, query=database.query):
+        lengths.extend(len(each) for each in parameters if isinstance(each, bytes))
+        return query(sql, *parameters)
+
+    monkeypatch.setattr(database, "query", noting)
+    commands.execute(context.renewed(), CommandRequest([note]))
+    assert max(lengths) < LONG
+
+    def failing(*_):
+        raise sqlite3.OperationalError
+
+    entry = context.service.uow(context.stream, context.stream.head()).execute(GM, note)
+    monkeypatch.setattr(sqlite._Connection, "blobopen", failing)
+    with pytest.raises(Unavailable):
+        context.stream.append([entry])
+    monkeypatch.undo()
+    assert verify(context.stream.stored(0, 7)) == (6, None)
