@@ -6,12 +6,11 @@ with the projection's own columns, which is made from the next finer one and hol
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 from ledger.domain.state import AnyCampaign
-from ledger.store.read_models import Checkpoint, ReadModel, ReadModelDamaged
+from ledger.store.read_models import Checkpoint, ReadModel, ReadModelDamaged, by_span
 from ledger.store.stream import StoredStream
 from projections.checkpoints import CHUNK, take_back, valid_until
 from projections.projection import AnyProjection
@@ -71,8 +70,7 @@ def _extend(
         if valid_until(stream, head, projection, made_at) < until:
             break
         rows.sort(key=itemgetter(1, 2, 3))
-        spans = groupby(rows, lambda row: row[1] // span)
-        kept = [row for _, within in spans for row in projection.sample(list(within))]
+        kept = [row for _, within in by_span(rows, span) for row in projection.sample(within)]
         end = Checkpoint(until, head.number, head.position.hash)
         if not model.move(model.plan(start, end, kept, {})):
             return

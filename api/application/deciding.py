@@ -1,8 +1,8 @@
 """Deciding: from a command request to a unit of work, or to a refusal that this caller may hear."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from hashlib import sha256
+from typing import NamedTuple
 
 from api.application import access
 from api.application.context import RequestContext
@@ -17,8 +17,7 @@ from ledger.history.unit_of_work import BufferedStream, UnitOfWork
 from projections.visibility.policy import VisibilityPolicy
 
 
-@dataclass(frozen=True)
-class CommandRequest:
+class CommandRequest(NamedTuple):
     """One command or a batch, as a caller sent it."""
 
     commands: Sequence[Json]

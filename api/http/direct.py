@@ -42,11 +42,11 @@ class DirectRoute(JsonRoute):
 def _reader(hint: Any, part: str) -> Callable[[Any], Any]:
     """Validates one part of a request, and reports its faults as FastAPI does."""
     kind, *metadata = (hint.__origin__, *hint.__metadata__[:-1]) if hint else (Any,)
-    adapter: TypeAdapter[Any] = TypeAdapter(Annotated[kind, *metadata] if metadata else kind)
+    validate = TypeAdapter[Any](Annotated[kind, *metadata] if metadata else kind).validator.validate_python
 
     def read(value: Any) -> Any:
         try:
-            return adapter.validate_python(value, from_attributes=True)
+            return validate(value, from_attributes=True)
         except ValidationError as error:
             faults = error.errors(include_url=False)
             raise RequestValidationError([each | {"loc": (part, *each["loc"])} for each in faults]) from None

@@ -4,7 +4,8 @@ Rows are found by a key and a range of places. A key's rows in each block of pla
 own, and are read a whole block at a time. So a read notices a row that was changed, added or lost.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -152,7 +153,7 @@ class ReadModel:
         layout, own, sign = self._layout, (self._campaign_id,), -1 if end.place < start.place else 1
         checksums: dict[Row, int] = {("", _CHECKPOINT): _checksum([tuple(end)]) - _checksum([tuple(start)])}
         in_order = list[Row]()  # by key within a block, which is how the table's pages are filled
-        for block, together in groupby(sorted(rows, key=_place), lambda row: row[1] // BLOCK):
+        for block, together in by_span(sorted(rows, key=_place), BLOCK):
             in_order += (within := sorted(together, key=_key))
             by_key = {(key, block): sign * _checksum(alike) for key, alike in groupby(within, _key)}
             checksums |= by_key | ({(_EVERY_KEY, block): sum(by_key.values())} if layout.can_take_back else {})
@@ -230,6 +231,14 @@ class ReadModel:
         if not found or found[0][3] != _checksum([found[0][:3]]):
             return None, 0
         return Checkpoint(*found[0][:3]), int(found[0][4] or 0)
+
+
+def by_span(rows: Sequence[Row], span: int) -> Iterator[tuple[int, Sequence[Row]]]:
+    """For rows in the order of their places: the index of each span of places that has some, and those."""
+    start = 0
+    while start < len(rows):
+        index = rows[start][1] // span
+        yield index, rows[start : (start := bisect_left(rows, (index + 1) * span, start, key=_place))]
 
 
 def _unless_a_race(checkpoint: Checkpoint, earlier: Checkpoint | None) -> Checkpoint:

@@ -72,7 +72,7 @@ class _SnapshotMapper(Mapper[str]):
         assert isinstance(domain_event, SnapshotTaken)
         stream, number, state = domain_event
         earlier, roster = self._written, state.roster
-        self._written = {
+        self._written = written = {
             id: earlier[id]
             if id in earlier and earlier[id][0] is each
             else (each, orjson.Fragment(each.model_dump_json(exclude_defaults=True)))
@@ -80,7 +80,7 @@ class _SnapshotMapper(Mapper[str]):
         }
         content = orjson.dumps(
             {
-                "characters": [written for _, written in self._written.values()],
+                "characters": [text for _, text in written.values()],
                 "archive": roster.archive.root,
                 "created": roster.created,
                 "world": state.world.as_json(),
@@ -112,6 +112,7 @@ class Snapshots:
 
     def __init__(self, database: Database, pages: StoredPages, campaign_id: str, system: AnySystem) -> None:
         self._database, self._pages, self._campaign_id, self._system = database, pages, campaign_id, system
+        self._store = EventStore(_SnapshotMapper(system, pages), Recorder(database, "snapshots"))
         # The hashes of those that were saved last. The projections fold the same entries again soon after.
         self._latest: tuple[str, ...] = ()
 
@@ -120,7 +121,7 @@ class Snapshots:
 
     def latest(self, at_most: int, as_of: str | None) -> AnyCampaign:
         try:
-            found = next(self._store().get(self._stream(as_of), lte=at_most, desc=True, limit=1), None)
+            found = next(self._store.get(self._stream(as_of), lte=at_most, desc=True, limit=1), None)
         except MapperDeserialisationError:
             self.drop()
             return self.blank()
@@ -139,7 +140,7 @@ class Snapshots:
         with suppress(Unavailable):
             with self._database.transaction(f"snapshots {self._campaign_id}", durable=False):
                 self._pages.put({name: content for pages in unsaved for name, content in pages.copy().items()})
-                self._store().put(list(taken.values()), on_conflict="DO NOTHING")
+                self._store.put(list(taken.values()), on_conflict="DO NOTHING")
             self._pages.cache(unsaved[-1].copy())  # Folding goes on from the last, which has replaced most others.
             for pages in unsaved:
                 pages.clear()
@@ -155,9 +156,6 @@ class Snapshots:
             self._database.query("DELETE FROM snapshots WHERE originator_id > ? AND originator_id < ?", *streams)
         self._pages.forget()
         self.forget()
-
-    def _store(self) -> EventStore[str]:
-        return EventStore(_SnapshotMapper(self._system, self._pages), Recorder(self._database, "snapshots"))
 
     def _stream(self, as_of: str | None) -> str:
         return f"{self._campaign_id}@{STATE_VERSION}" + (f"@{as_of[:32]}" if as_of else "")

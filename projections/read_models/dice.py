@@ -70,15 +70,15 @@ class Dice(Projection[Throw]):
     @staticmethod
     def totals(
         sides: str, faces: str, source: str, roller: str, roll_source: str | None, critical: str | None
-    ) -> Iterator[Count]:
+    ) -> Iterator[tuple[str, str, str, str, str, int]]:
         if roll_source:
-            yield Count("rolls", roller, roll_source, "", critical or "", 1)
+            yield "rolls", roller, roll_source, "", critical or "", 1
         thrown, width = orjson.loads(faces), range_width(int(sides)) if sides.isdecimal() else 1
         if width > 1:
-            yield Count("sum", roller, source, sides, "", sum(thrown))
+            yield "sum", roller, source, sides, "", sum(thrown)
         for face in thrown:
             first_of_its_range = face - (face - 1) % width
-            yield Count("faces", roller, source, sides, str(first_of_its_range), 1)
+            yield "faces", roller, source, sides, str(first_of_its_range), 1
 
 
 PROJECTION = Dice

@@ -34,7 +34,7 @@ class EntryTexts(Projection[Text]):
     @staticmethod
     def sample(rows: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         """One row with each of the span's words once, so that a search can pass over a span that lacks its own."""
-        words = {word for text in {row[-1] for row in rows} for word in text.split()}
+        words = set(" ".join({row[-1] for row in rows}).split())
         return [(*rows[-1][:-1], " ".join(sorted(words)))]
 
     def _text(self, item: Item, name_of: NameOf) -> str:

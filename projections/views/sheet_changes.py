@@ -1,6 +1,8 @@
 """What a step changed on the sheets, in the form that read models store."""
 
 from collections.abc import Iterator
+from itertools import compress
+from operator import is_not
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -44,10 +46,10 @@ def _fields_to_compare(
     presentation: Presentation, was: tuple[AnyCampaign, BaseCharacter], now: tuple[AnyCampaign, BaseCharacter]
 ) -> list[tuple[dict[str, Any], dict[str, Any]]]:
     """At least the fields in which one character's two sheets differ. Most changes need no whole sheet."""
-    earlier, parts = vars(was[1]), presentation.sheet_parts(now[1])
+    earlier, later, parts = vars(was[1]), vars(now[1]), presentation.sheet_parts(now[1])
     # Evolvers keep what they do not change, so identity settles nearly all.
-    others = [name for name, value in vars(now[1]).items() if earlier[name] is not value]
-    changed = {name for name in others if name in parts or earlier[name] != getattr(now[1], name)}
+    others = compress(later, map(is_not, later.values(), map(earlier.__getitem__, later)))
+    changed = {name for name in others if name in parts or earlier[name] != later[name]}
     if changed <= parts.keys() and was[0].settings is now[0].settings and parts is presentation.sheet_parts(was[1]):
         return [(part(was[1]), part(now[1])) for name, part in parts.items() if name in changed]
     return [(vars(presentation.sheet(*was)), vars(presentation.sheet(*now)))]
