@@ -1,6 +1,7 @@
 """One worker's state, which its requests share."""
 
 import asyncio
+from collections import deque
 from weakref import WeakValueDictionary
 
 from starlette.requests import HTTPConnection
@@ -26,9 +27,13 @@ class Server:
         self.rate_limit, self.followers, self.views = RateLimit(settings.rate_limit), Followers(), ViewCache()
         self.readers, self.writers = Threads("authenticating", _THREADS), Threads("writing", _THREADS)
         self._read_limits: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._newest_limits = deque[asyncio.Semaphore](maxlen=32)  # or nearly every read would make one anew
 
     def read_limit(self, campaign_id: str) -> asyncio.Semaphore:
-        return self._read_limits.setdefault(campaign_id, asyncio.Semaphore(_READS_OF_ONE_CAMPAIGN))
+        if (limit := self._read_limits.get(campaign_id)) is None:
+            limit = self._read_limits[campaign_id] = asyncio.Semaphore(_READS_OF_ONE_CAMPAIGN)
+            self._newest_limits.append(limit)
+        return limit
 
 
 def server_of(request: HTTPConnection) -> Server:
