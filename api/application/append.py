@@ -6,10 +6,11 @@ from itertools import count
 from typing import Protocol, TypeVar
 
 from api.application.context import RequestContext
+from api.application.refusals import NotFound
 from ledger.domain.refusals import Refusal
 from ledger.domain.state import AnyCampaign
 from ledger.history.unit_of_work import UnitOfWork
-from ledger.store.errors import AlreadyTaken, Unavailable
+from ledger.store.errors import AlreadyTaken, Unavailable, Unreachable
 
 _TRIES_WITH_THE_LOCK = 2  # On SQLite a writer who was already on the way can still beat the first.
 
@@ -27,25 +28,12 @@ W = TypeVar("W", bound=Write)
 
 
 def append_with_retry(context: RequestContext, decide: Callable[[AnyCampaign], W]) -> W:
-    """It is optimistic: it decides on a cached head, holding no lock, and the append checks what it went by.
+    """Decides and stores, optimistically: the append checks the head and the token that the decision went by.
 
-    After losing a race it holds the campaign's lock, so no writer starves.
+    The first try on a head that the database has confirmed holds no lock. Later ones do, so no writer starves.
     """
     stream, locked_tries = context.stream, 0
-
-    def decided_at(head: AnyCampaign) -> W:
-        context.move_to(head)
-        return decide(head)
-
-    try:
-        write = decided_at(stream.head(at_least=context.head.number))
-    except Exception as failure:  # On a head from before a restore, anything can go wrong.
-        has_same_rights = context.confirm_caller()
-        if isinstance(failure, Refusal):
-            stream.require_open()  # That is the reason to give, since no other command would pass either.
-        if (latest := stream.head()).position == context.head.position and has_same_rights:
-            raise
-        write = decided_at(latest)
+    write = _first_decision(context, decide)
     for tried in count():
         try:
             with stream.exclusive() if locked_tries else nullcontext():
@@ -55,18 +43,42 @@ def append_with_retry(context: RequestContext, decide: Callable[[AnyCampaign], W
                         break
                     context.confirm_caller()
                     stream.require_open()
-                    write = decided_at(stream.head())
+                    write = _decided_at(stream.head(), context, decide)
                 write.store()
             break
         except (AlreadyTaken, Unavailable) as failure:
-            if locked_tries == _TRIES_WITH_THE_LOCK:
+            if locked_tries == _TRIES_WITH_THE_LOCK or (isinstance(failure, Unreachable) and not tried):
                 raise
-            was_no_race = not tried and context.caller.unconfirmed and isinstance(failure, AlreadyTaken)
-            locked_tries += not was_no_race
+            cache_may_be_stale = isinstance(failure, AlreadyTaken) and not tried and context.caller.to_confirm
+            if not cache_may_be_stale:
+                locked_tries += 1
     stream.adopt(write.uow)
     context.move_to(write.uow.state)
     context.service.runner.after_write(stream, write.uow.base.number + 1, write.uow.state.number)
     return write
+
+
+def _first_decision(context: RequestContext, decide: Callable[[AnyCampaign], W]) -> W:
+    """A failure stands only if the head and the token that it came from are still the database's."""
+    stream, token = context.stream, context.caller.token
+    try:
+        return _decided_at(stream.head(at_least=context.head.number), context, decide)
+    except Unavailable:
+        raise
+    except Exception as failure:  # On a head from before a restore, anything can go wrong.
+        context.confirm_caller()
+        if isinstance(failure, Refusal):
+            stream.require_open()  # That is the reason to give, since no other command would pass either.
+        if (latest := stream.head()).position == context.head.position and context.caller.token == token:
+            raise
+    return _decided_at(latest, context, decide)
+
+
+def _decided_at(head: AnyCampaign, context: RequestContext, decide: Callable[[AnyCampaign], W]) -> W:
+    context.move_to(head)
+    if not head.number:  # A restore has taken the campaign away.
+        raise NotFound("unknown_campaign", id=context.stream.id)
+    return decide(head)
 
 
 def _has_landed(context: RequestContext, uow: UnitOfWork) -> bool:

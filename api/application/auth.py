@@ -20,7 +20,7 @@ class Caller:
     token: Token | None  # None for the admin
     last_entry: Receipt | None = None  # of the token's campaign, when it was looked up
     # Set if the token is from a cache. Nothing may be stored or told until the database has confirmed it.
-    unconfirmed: "Credentials | None" = None
+    to_confirm: "Credentials | None" = None
     viewer: Viewer = field(init=False)
 
     def __post_init__(self) -> None:

@@ -59,7 +59,7 @@ def _append(context: RequestContext, request: CommandRequest) -> list[Entry]:
     if not context.has_head:
         # It may be out of date by now. Then the append fails, or the refusal is checked, and it is decided again.
         stream, caller = context.stream, context.caller
-        context.move_to(stream.likely_head() if caller.unconfirmed else stream.cached_head(caller.last_entry))
+        context.move_to(stream.likely_head() if caller.to_confirm else stream.cached_head(caller.last_entry))
     with context.service.runner.giving_way(context.stream) if request.may_reach_far else nullcontext():
         return append_with_retry(context, lambda head: _decided(context, request, head)).entries
 
@@ -74,7 +74,8 @@ def _decided(context: RequestContext, request: CommandRequest, head: AnyCampaign
     stream, store, caller = context.stream, context.service.store, context.caller
     actor, key = caller.viewer.actor, None
     if request.key is not None and (answered := store.keys.find(stream.id, actor, request.key)):
-        if not context.confirm_caller():
+        context.confirm_caller()
+        if context.caller.token != caller.token:
             return _decided(context, request, head)
         if answered.fingerprint != request.fingerprint:
             raise Malformed("key_reused", entry=answered.first_entry)
@@ -84,5 +85,5 @@ def _decided(context: RequestContext, request: CommandRequest, head: AnyCampaign
     if request.key is not None:
         answer = Answered(request.fingerprint, head.number + 1, uow.state.number)
         key = store.keys.adding(stream.id, actor, request.key, answer)
-    is_unchanged = store.tokens.is_unchanged(caller.token) if caller.token and caller.unconfirmed else None
+    is_unchanged = store.tokens.is_unchanged(caller.token) if caller.token and caller.to_confirm else None
     return _Write(stream, uow, uow.pending, key, is_unchanged)

@@ -50,18 +50,16 @@ class RequestContext:
     def from_caches(
         cls, campaign_id: str, service: Service, credentials: Credentials, language: Language
     ) -> "RequestContext | None":
-        """With no query, if this process knows the token and its campaign. The caller is then unconfirmed."""
+        """With no query, if this process knows the token and its campaign. The caller must then be confirmed."""
         token = service.store.tokens.cached(credentials.secret) if credentials.secret else None
         if token and token.campaign == campaign_id and (stream := service.store.cached_campaign(campaign_id)):
             return cls(service, Caller(token, None, credentials), stream, language)
         return None
 
-    def confirm_caller(self) -> bool:
-        """Looks up a caller who is unconfirmed, and may so raise `Unauthenticated`. False if their rights differ."""
-        presumed = self.caller
-        if presumed.unconfirmed:
-            self.caller = presumed.unconfirmed.look_up()
-        return self.caller.token == presumed.token
+    def confirm_caller(self) -> None:
+        """Replaces a caller from the cache with the one that the database knows, or raises `Unauthenticated`."""
+        if credentials := self.caller.to_confirm:
+            self.caller = credentials.look_up()
 
     @property
     def presentation(self) -> Presentation:

@@ -45,7 +45,7 @@ class GuardedRoute(JsonRoute):
                 return await handle(request)
             except (Refusal, RequestValidationError):
                 # A revoked token is told that, and nothing else.
-                if (context := getattr(request.state, "context", None)) and context.caller.unconfirmed:
+                if (context := getattr(request.state, "context", None)) and context.caller.to_confirm:
                     await server.readers.run(context.confirm_caller)
                 raise
 
@@ -110,7 +110,7 @@ async def _authenticate(request: Request, server: Server, *, is_view: bool = Fal
     state, campaign_id = scope.setdefault("state", {}), scope["path_params"].get("campaign_id")
     if "\0" in scope["path"] or _NUL_IN_A_QUERY.search(scope["query_string"]):
         raise Malformed("nul_in_address")
-    credentials, language = state.get("credentials", _bearer_token)(request, server), language_of(request)
+    credentials, language = state.get("credentials", _bearer_credentials)(request, server), language_of(request)
 
     def look_up() -> None:
         caller = state["caller"] = credentials.look_up()
@@ -141,15 +141,15 @@ def _view_key(request: Request) -> ViewKey | None:
     return ViewKey(head_hash, viewer, context.language, scope["path"], scope["query_string"], link_key(request))
 
 
-def link_token(request: Request, server: Server) -> Credentials:
+def link_credentials(request: Request, server: Server) -> Credentials:
     return Credentials(partial(authenticate_link, server.service, link_key(request)))
 
 
-def _bearer_token(request: Request, server: Server) -> Credentials:
+def _bearer_credentials(request: Request, server: Server) -> Credentials:
     """Where credentials are read from, unless the pages have put their own way into `request.state.credentials`."""
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     if not scheme and link_key(request):
-        return link_token(request, server)
+        return link_credentials(request, server)
     secret = given.strip() if scheme.lower() == "bearer" else None
     return Credentials(partial(authenticate, server.service, secret, server.admin_hash), secret)
 

@@ -6,7 +6,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 
 from api.application.refusals import Forbidden
-from api.http.auth import GuardedRoute, link_token
+from api.http.auth import GuardedRoute, link_credentials
 from api.http.bodies import Handler, JsonRoute
 from api.web import cookies
 from api.web.rendering import render
@@ -54,7 +54,7 @@ class LinkRoute(GuardedRoute):
         handle = super().get_route_handler()
 
         async def handler(request: Request) -> Response:
-            request.state.credentials = link_token
+            request.state.credentials = link_credentials
             # A streaming program's browser has no language of its own to set.
             if (language := request.query_params.get("language")) in LANGUAGES:
                 request.state.language = language

@@ -9,6 +9,10 @@ class Unavailable(Exception):
     """The database did not answer. If this was a write, it may or may not have been stored."""
 
 
+class Unreachable(Unavailable):
+    """No connection could be had, so nothing was sent."""
+
+
 class CannotWrite(Unavailable):
     """The storage is full or read-only. Reading still works."""
 

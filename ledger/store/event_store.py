@@ -109,12 +109,12 @@ class EntryRecorder(Recorder):
         """
         database, (first, *others) = self._database, stored_events
         campaign_id, number = str(first.originator_id), first.originator_version
-        version: Statement = "?", (number,)
+        # Where a condition fails, the entry's number is null, which both databases refuse.
+        provided, given = kwargs["provided"] or ("true", ())
+        version: Statement = f"(SELECT 1 WHERE {provided})", given
         if number > 1:
-            # With no such entry beneath it, its number is null, which both databases refuse.
             beneath = f"originator_id = ? AND originator_version = ? AND {database.dialect['position']} > 0"
             is_open = "NOT EXISTS (SELECT 1 FROM archived_campaigns WHERE campaign = ?)"
-            provided, given = kwargs["provided"] or ("true", ())
             sql = f"(SELECT originator_version + 1 FROM entries WHERE {beneath} AND {is_open} AND {provided})"
             version = sql, (campaign_id, number - 1, hash_field(kwargs["previous"]), campaign_id, *given)
         row = f"?, {version[0]}, ?", (campaign_id, *version[1], first.topic)

@@ -94,8 +94,9 @@ class PostgresDatabase(Database):
     def insert_locked(self, lock: str, table: str, row: Statement, state: bytes, along: Statement | None) -> None:
         """One statement is its own transaction, and takes one round trip in place of five."""
         also, parameters = (f"WITH along AS ({along[0]}) ", along[1]) if along else ("", ())
-        first = f"pg_advisory_xact_lock(?) IS NOT NULL AND {_DURABLE} IS NOT NULL"
-        sql = f"{also}INSERT INTO {table} SELECT {row[0]}, ? WHERE {first}"
+        # Neither call is ever null. As a filter they are made before the insert, and for less than in a `FROM`.
+        locked_and_durable = f"pg_advisory_xact_lock(?) IS NOT NULL AND {_DURABLE} IS NOT NULL"
+        sql = f"{also}INSERT INTO {table} SELECT {row[0]}, ? WHERE {locked_and_durable}"
         self._execute(sql, (*parameters, *row[1], state, _lock_number(lock)), len(state) >= LONG_VALUE)
 
     def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:

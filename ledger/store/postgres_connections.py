@@ -15,7 +15,7 @@ from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool
 
 from ledger.store.database import Row
-from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
+from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable, Unreachable
 
 _WAIT_FOR_A_CONNECTION = 3
 # After one such wait in vain, for a second. Otherwise each request in a queue would wait in full, in its turn.
@@ -91,9 +91,9 @@ class Connections:
             borrowed = self._pool.getconn(_WAIT_WHILE_IT_IS_DOWN if is_down else _WAIT_FOR_A_CONNECTION)
             self._down_until, self._keep_until = 0, monotonic() + _KEPT_FROM_THE_POOL
             return borrowed
-        except psycopg.Error:
+        except psycopg.Error as error:
             self._down_until = self._down_until if is_down else monotonic() + 1
-            raise
+            raise Unreachable(_first_line(error)) from error
         finally:
             with self._lending:
                 self._waiting -= 1

@@ -46,7 +46,7 @@ class StoredStream:
         self.forget()
 
     def last_number(self) -> int:
-        return self._database.value(f"SELECT max(originator_version) {_OF_THIS_STREAM}", self.id) or 0
+        return _last_number(self._database, self.id)
 
     def holds(self, number: int, entry_hash: str) -> bool:
         """Whether the database has this very entry, and so all that came before it."""
@@ -72,7 +72,7 @@ class StoredStream:
         return heads[0] if (heads := self._heads) else None
 
     def head(self, at_least: int | None = None) -> AnyCampaign:
-        """The latest state. With `at_least`, for a caller who has just asked, any cached one that has come that far."""
+        """The latest state. With `at_least`, a cached one that has come that far will do, and is not checked."""
         if at_least is None and (latest := self.cached_head()):
             return latest
         if at_least is not None and (heads := self._heads) and heads[0].number >= at_least:
@@ -167,9 +167,9 @@ class StoredStream:
         return self._index.references_to(number, until)
 
     def snapshot(self, at_most: int, as_of: str | None = None) -> AnyCampaign:
-        for is_older, head in enumerate(() if as_of else self._heads):
-            # Stored entries are folded on top of an older one, and a writer may not have checked the latest.
-            if 0 <= at_most - head.number < SNAPSHOT_EVERY and (not is_older or self.holds(*head.position[:2])):
+        for age, head in enumerate(() if as_of else self._heads):
+            # After a restore, folding stored entries onto an older head would mix two histories.
+            if 0 <= at_most - head.number < SNAPSHOT_EVERY and (age == 0 or self.holds(*head.position[:2])):
                 return head
         state = self._snapshots.latest(at_most, as_of) if at_most else self._snapshots.blank()
         if self.holds(*state.position[:2]):
@@ -198,7 +198,14 @@ class StoredStream:
         return head
 
 
+def _last_number(database: Database, campaign_id: str) -> int:
+    return database.value(f"SELECT max(originator_version) {_OF_THIS_STREAM}", campaign_id) or 0
+
+
 def _references(database: Database, campaign_id: str, after: int, until: int) -> Iterator[Entry]:
+    # On a head from before a restore. The index would count the range as loaded, and miss what is written there later.
+    if until > _last_number(database, campaign_id):
+        raise RecordDamaged(f"entry {until} of {campaign_id} is missing")
     rows = _rows(database, campaign_id, "AND topic = 'reference'", after, until)
     return (read_entry(campaign_id, *row) for row in rows)
 

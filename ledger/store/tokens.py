@@ -36,7 +36,8 @@ def hash_of(secret: str) -> str:
 
 class Tokens:
     def __init__(self, database: Database) -> None:
-        self._database, self._last_found = database, LRUCache[str, Token](_TOKENS_CACHED)
+        self._database = database
+        self._forget()
         its_hash = f"substr(state, {database.dialect['position']} + {len(BEFORE_THE_HASH)}, 64)"
         receipt = f"originator_version || ' ' || {database.dialect['hex'].format(its_hash)}"
         # A request can do without the receipt, and the void of an import is too long to read for each.
@@ -94,7 +95,8 @@ class Tokens:
             if found:
                 sql = "UPDATE tokens SET revoked_at = ? WHERE campaign = ? AND id = ?"
                 self._database.query(sql, now, campaign_id, token_id)
-            return bool(found)
+        self._forget()
+        return bool(found)
 
     def set_characters(self, campaign_id: str, token_id: str, characters: Sequence[str], now: str) -> Token | None:
         """Returns the token as it now is, or None if there is no such live one."""
@@ -109,6 +111,9 @@ class Tokens:
         where = "campaign = ? AND (revoked_at IS NOT NULL OR changed_at IS NOT NULL)"
         rows = self._database.query(f"SELECT id, revoked_at, {_COLUMNS} FROM tokens WHERE {where}", campaign_id)
         return {row[0]: None if row[1] else _token(row[2:]) for row in rows}
+
+    def _forget(self) -> None:
+        self._last_found = LRUCache[str, Token](_TOKENS_CACHED)
 
     def _live(self, where: str, *parameters: str) -> list[Token]:
         rows = self._database.query(f"SELECT {_COLUMNS} FROM tokens WHERE revoked_at IS NULL AND {where}", *parameters)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.cast import ANTONIO
-from tests.support.client import problem, succeeded
+from tests.support.client import problem, sql, succeeded
 from tests.web.visitor import OWN_SCRIPT, visitor
 
 NOTE, KEY = {"type": "note", "text": "Dawn"}, {"Idempotency-Key": "first"}
@@ -24,12 +24,17 @@ REQUESTS = {
 }
 
 
+def revoke_elsewhere(guest):
+    """As another server does, which leaves this one's cache as it is."""
+    sql(guest.server.db, "UPDATE tokens SET revoked_at = created_at WHERE id = ?", guest.token_id)
+
+
 @pytest.mark.parametrize("role", ["gm", "player"])
 def test_a_token_that_has_just_written_and_is_then_revoked_learns_only_that(gm, role):
     for name, send in REQUESTS.items():
         guest = gm.invite(name, role)
         written = succeeded(guest.post(NOTE, KEY), 201)["number"]
-        gm.call("DELETE", f"tokens/{guest.token_id}")
+        revoke_elsewhere(guest)
         reply = send(guest)
         assert (name, reply.status_code, reply.json()["code"], gm.head()) == (name, 401, "bad_token", written)
 
@@ -38,7 +43,7 @@ def test_so_does_its_cookie(gm):
     guest = gm.invite("ola")
     browser, commands = visitor(gm.server, guest.token), f"/pages{gm.path}/commands"
     succeeded(browser.post(commands, json=NOTE, headers=OWN_SCRIPT), 201)
-    gm.call("DELETE", f"tokens/{guest.token_id}")
+    revoke_elsewhere(guest)
     problem(browser.post(commands, json=NOTE, headers=OWN_SCRIPT), 401, "not_signed_in")
     assert gm.head() == 2
 

@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -15,13 +16,14 @@ from unittest.mock import patch
 from uuid import UUID
 
 from api.application import campaigns, commands, tokens
-from api.application.auth import ADMIN, authenticate
+from api.application.auth import ADMIN, Credentials, authenticate
 from api.application.context import RequestContext
 from api.application.deciding import CommandRequest
 from api.application.refusals import Forbidden
 from api.application.service import Service
 from ledger.domain.refusals import Refusal
-from ledger.store.errors import AlreadyTaken, Unavailable
+from ledger.store import stream
+from ledger.store.errors import AlreadyTaken, RecordDamaged, Unavailable
 from ledger.store.sqlite import SqliteDatabase
 from projections.systems import SYSTEMS
 from tests.soak.audit import audit
@@ -56,6 +58,7 @@ class Simulation:
         with (
             patch.object(SqliteDatabase, "transaction", self._unreliable(SqliteDatabase.transaction)),
             patch.object(SqliteDatabase, "exclusive", lambda *_: self._exclusive()),
+            patch.object(stream, "_CHECKS_AFTER_A_CONFLICT", 1),  # so that workers go on deciding on stale heads
             patch.object(campaigns, "new_campaign_id", lambda: str(UUID(int=self.random.getrandbits(128)))),
         ):
             try:
@@ -69,6 +72,10 @@ class Simulation:
                     self._send(*self._retries.pop())
                 for table in self._tables:
                     self._audit(table)
+            except AlreadyTaken as error:  # Only `_send` has rivals.
+                raise AssertionError("a worker missed a write, and cannot add its own") from error
+            except RecordDamaged as error:  # No entry is damaged here.
+                raise AssertionError("a sound record cannot be read") from error
             finally:
                 for worker in self._workers:
                     worker.close()
@@ -143,7 +150,10 @@ class Simulation:
         id, book, _ = table
         place = self.random.choice([each for each in range(_WORKERS) if each not in self._busy])
         worker = self._workers[place]
-        context = RequestContext.to(id, worker, authenticate(worker, secret, None))
+        credentials = Credentials(partial(authenticate, worker, secret, None), secret)
+        context = RequestContext.from_caches(id, worker, credentials, "en")
+        self.counts["from caches"] += context is not None
+        context = context or RequestContext.to(id, worker, credentials.look_up())
         self._busy.append(place)
         try:
             entries = commands.execute(context, CommandRequest(request.commands, request.is_batch, request.key))

@@ -38,7 +38,7 @@ BUGS = {
         folding,
         "_nearest_snapshot",
         lambda history, at_most: history.stream.snapshot(at_most),
-        "(view|read model) is wrong",
+        "(view|read model) is wrong|a sound record cannot be read",
     ),
     "read models are not checked": (read_models, "_checksum", lambda rows: 0, "is wrong"),
     "a correction takes no rows back": (
