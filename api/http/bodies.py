@@ -1,13 +1,12 @@
 """Reading a request's body within the limits."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any
 
 import orjson
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from starlette.datastructures import MutableHeaders
-from starlette.requests import ClientDisconnect
 
 from api.application.refusals import TooLarge
 from ledger.domain.json_values import flaw_in
@@ -18,20 +17,16 @@ LARGEST_BODY = 2**20
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
-async def receive_body(request: Request, most: int, take: Callable[[bytes], object]) -> None:
-    """Hands on the body's chunks, and refuses it as soon as it is known to be too large."""
-    declared, received, has_more = request.headers.get("content-length", ""), 0, True
+async def limited(request: Request, most: int) -> AsyncIterator[bytes]:
+    """The body's chunks, refused as soon as it is known to be too large."""
+    declared, received = request.headers.get("content-length", ""), 0
     if declared.isdecimal() and int(declared) > most:
         raise TooLarge("too_large", limit=most)
-    while has_more:
-        message = await request.receive()
-        if message["type"] == "http.disconnect":
-            raise ClientDisconnect
-        chunk, has_more = message.get("body", b""), message.get("more_body", False)
+    async for chunk in request.stream():
         received += len(chunk)
         if received > most:
             raise TooLarge("too_large", limit=most)
-        take(chunk)
+        yield chunk
 
 
 async def json_body(request: Request) -> Any:
@@ -40,9 +35,7 @@ async def json_body(request: Request) -> Any:
 
 
 async def _content_of(request: Request) -> bytes:
-    chunks: list[bytes] = []
-    await receive_body(request, LARGEST_BODY, chunks.append)
-    return b"".join(chunks)
+    return b"".join([chunk async for chunk in limited(request, LARGEST_BODY)])
 
 
 def _parsed(content: bytes) -> Any:

@@ -1,7 +1,7 @@
 """The roster: a campaign's characters. Whether one is loaded or archived makes no difference to any answer."""
 
 from collections.abc import Iterator
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 import orjson
@@ -54,8 +54,7 @@ class Roster(NamedTuple, Generic[C]):
         if len(leaving) < _WORTH_ARCHIVING:
             return self
         archived = {each.id: each.model_dump_json(exclude_defaults=True) for each in leaving}
-        staying = (each for each in self.loaded.values() if each.id not in archived)
-        loaded = {each.id: each for each in sorted(staying, key=attrgetter("ordinal"))}
+        loaded = {each.id: each for each in self.in_play()}
         return self._replace(archive=self.archive.with_characters(archived), loaded=loaded)
 
     def changes_since(self, earlier: "Roster[C]") -> dict[str, tuple[C | None, C | None]]:
