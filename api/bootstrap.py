@@ -42,5 +42,5 @@ def opened(app: FastAPI, settings: Settings) -> Iterator[Server]:
     """Gives the app its database. A write that is under way ends before that is closed."""
     with Service(settings.db) as service:
         server = app.state.server = Server(service, settings)
-        with server.readers, server.writers:
+        with server.readers.threads, server.writers.threads:
             yield server

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from itertools import count
+from functools import partial
 from typing import Protocol, TypeVar
 
-from api.application.context import RequestContext
+from api.application.context import RequestContext, use_case
+from api.application.executor import Executor
 from api.application.refusals import NotFound
 from ledger.domain.refusals import Refusal
 from ledger.domain.state import AnyCampaign
@@ -27,40 +28,53 @@ class Write(Protocol):
 W = TypeVar("W", bound=Write)
 
 
-def append_with_retry(context: RequestContext, decide: Callable[[AnyCampaign], W]) -> W:
-    """Decides and stores, optimistically: the append checks the head and the token that the decision went by.
-
-    The first try on a head that the database has confirmed holds no lock. Later ones do, so no writer starves.
-    """
-    stream, locked_tries = context.stream, 0
-    write = _first_decision(context, decide)
-    for tried in count():
-        try:
-            with stream.exclusive() if locked_tries else nullcontext():
-                if tried:
-                    # A commit whose reply was lost did store the entries. Deciding again would apply them twice.
-                    if _has_landed(context, write.uow):
-                        break
-                    context.confirm_caller()
-                    stream.require_open()
-                    write = _decided_at(stream.head(), context, decide)
-                write.store()
-            break
-        except (AlreadyTaken, Unavailable) as failure:
-            if locked_tries == _TRIES_WITH_THE_LOCK or (isinstance(failure, Unreachable) and not tried):
-                raise
-            cache_may_be_stale = isinstance(failure, AlreadyTaken) and not tried and context.caller.to_confirm
-            if not cache_may_be_stale:
-                locked_tries += 1
-    stream.adopt(write.uow)
-    context.move_to(write.uow.state)
-    context.service.runner.after_write(stream, write.uow.base.number + 1, write.uow.state.number)
+async def append_with_retry(context: RequestContext, decide: Callable[[AnyCampaign], W], executor: Executor) -> W:
+    """Decides and stores, optimistically: the append checks the head and the token that the decision went by."""
+    write = await executor.brief(partial(_first_decision, context, decide))
+    try:
+        await (executor.brief if context.service.store.database.awaits_commits else executor.blocking)(write.store)
+    except Unreachable:
+        raise
+    except (AlreadyTaken, Unavailable) as failure:
+        cache_may_be_stale = isinstance(failure, AlreadyTaken) and context.caller.to_confirm
+        write = await executor.blocking(partial(_retry, context, decide, write, 0 if cache_may_be_stale else 1))
+    await executor.brief(partial(_adopt, context, write.uow))
     return write
 
 
+@use_case
+def _retry(context: RequestContext, decide: Callable[[AnyCampaign], W], write: W, locked_tries: int) -> W:
+    """The first try on a head that the database has confirmed holds no lock. Later ones do, so no writer starves."""
+    stream = context.stream
+    while True:
+        try:
+            with stream.exclusive() if locked_tries else nullcontext():
+                # A commit whose reply was lost did store the entries. Deciding again would apply them twice.
+                if not _has_landed(context, write.uow):
+                    context.confirm_caller()
+                    stream.require_open()
+                    write = _decided_at(stream.head(), context, decide)
+                    write.store()
+            return write
+        except (AlreadyTaken, Unavailable):
+            if locked_tries == _TRIES_WITH_THE_LOCK:
+                raise
+            locked_tries += 1
+
+
+def _adopt(context: RequestContext, uow: UnitOfWork) -> None:
+    context.stream.adopt(uow)
+    context.move_to(uow.state)
+    context.service.runner.after_write(context.stream, uow.base.number + 1, uow.state.number)
+
+
+@use_case
 def _first_decision(context: RequestContext, decide: Callable[[AnyCampaign], W]) -> W:
     """A failure stands only if the head and the token that it came from are still the database's."""
-    stream, token = context.stream, context.caller.token
+    stream, caller, token = context.stream, context.caller, context.caller.token
+    if not context.has_head:
+        # It may be out of date by now. Then the append fails, or the refusal is checked, and it is decided again.
+        context.move_to(stream.likely_head() if caller.to_confirm else stream.cached_head(caller.last_entry))
     try:
         return _decided_at(stream.head(at_least=context.head.number), context, decide)
     except Unavailable:

@@ -1,11 +1,13 @@
 """Executing commands: once, in order, all or none."""
 
 from contextlib import nullcontext
+from functools import partial
 from typing import NamedTuple
 
 from api.application.append import append_with_retry
 from api.application.context import RequestContext, use_case
 from api.application.deciding import CommandRequest, authorised, decide
+from api.application.executor import Executor, Inline, run_to_end
 from ledger.chain.entry import Entry
 from ledger.domain.json_values import Json
 from ledger.domain.refusals import Malformed
@@ -31,8 +33,15 @@ class _Write(NamedTuple):
 
 
 def execute(context: RequestContext, request: CommandRequest) -> list[Json]:
+    """In the caller's own thread, for as long as it takes."""
+    with context.service.runner.giving_way(context.stream) if request.may_reach_far else nullcontext():
+        return run_to_end(execute_with(Inline(), context, request))
+
+
+async def execute_with(executor: Executor, context: RequestContext, request: CommandRequest) -> list[Json]:
     """The entries, as this caller may see them. They are on disk by now."""
-    return _shown(context, _append(context, request))
+    write = await append_with_retry(context, partial(_decided, context, request), executor)
+    return await executor.brief(partial(_shown, context, write.entries))
 
 
 @use_case
@@ -52,16 +61,6 @@ def preview(context: RequestContext, request: CommandRequest) -> Json:
         return _WITHHELD
     events = [event for entry in uow.pending for event in entry.events]
     return {"events": events, "changes": changes_between(policy, uow.base, uow.state), "redacted": False}
-
-
-@use_case
-def _append(context: RequestContext, request: CommandRequest) -> list[Entry]:
-    if not context.has_head:
-        # It may be out of date by now. Then the append fails, or the refusal is checked, and it is decided again.
-        stream, caller = context.stream, context.caller
-        context.move_to(stream.likely_head() if caller.to_confirm else stream.cached_head(caller.last_entry))
-    with context.service.runner.giving_way(context.stream) if request.may_reach_far else nullcontext():
-        return append_with_retry(context, lambda head: _decided(context, request, head)).entries
 
 
 @use_case

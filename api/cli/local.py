@@ -21,7 +21,8 @@ def in_process(settings: Settings) -> Iterator[tuple[httpx.BaseTransport, str]]:
     """A transport to the API, and an admin token for it that is stored nowhere."""
     logging.getLogger("api.http.access_log").setLevel(logging.ERROR)  # the verb itself tells of a failed request
     settings = settings.model_copy(update={"admin_token": token_urlsafe(), "rate_limit": 0})
-    with local_api(settings) as app, start_blocking_portal() as portal:
+    loop = {"loop_factory": asyncio.SelectorEventLoop}  # The default on Windows cannot watch a socket.
+    with local_api(settings) as app, start_blocking_portal(backend_options=loop) as portal:
         yield _Transport(app, portal), settings.admin_token
 
 

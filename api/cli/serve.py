@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Annotated
@@ -51,6 +52,7 @@ def serve(
         workers=workers,
         http="api.http.header_limit:HeaderLimit",
         ws="none",
+        loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto",  # its default cannot watch a socket
         log_config=log_config(settings.log_level),
         access_log=False,
         server_header=False,

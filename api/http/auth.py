@@ -46,7 +46,7 @@ class GuardedRoute(JsonRoute):
             except (Refusal, RequestValidationError):
                 # A revoked token is told that, and nothing else.
                 if (context := getattr(request.state, "context", None)) and context.caller.to_confirm:
-                    await server.readers.run(context.confirm_caller)
+                    await server.readers.brief(context.confirm_caller)
                 raise
 
         async def read(request: Request) -> Response:
@@ -124,11 +124,8 @@ async def _authenticate(request: Request, server: Server, *, is_view: bool = Fal
 
     if from_cache and (context := RequestContext.from_caches(campaign_id, server.service, credentials, language)):
         state["caller"], state["context"] = context.caller, context
-    # Handing a few small reads to a thread takes longer than they do, unless they may have to wait.
-    elif server.service.store.database.reads_at_once:
-        look_up()
     else:
-        await server.readers.run(look_up)
+        await server.readers.brief(look_up)
     token = state["caller"].token
     server.rate_limit.count(token.id if token else "admin")
 

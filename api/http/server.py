@@ -7,14 +7,13 @@ from weakref import WeakValueDictionary
 from starlette.requests import HTTPConnection
 
 from api.application.service import Service
+from api.http.executor import LoopExecutor
 from api.http.followers import Followers
 from api.http.rate_limit import RateLimit
-from api.http.threads import Threads
 from api.http.view_cache import ViewCache
 from api.settings import Settings
 from ledger.store.tokens import hash_of
 
-_THREADS = 32
 _READS_OF_ONE_CAMPAIGN = 8  # of FastAPI's 40 threads
 
 
@@ -25,14 +24,21 @@ class Server:
         self.service, self.settings = service, settings
         self.admin_hash = hash_of(settings.admin_token) if settings.admin_token else None
         self.rate_limit, self.followers, self.views = RateLimit(settings.rate_limit), Followers(), ViewCache()
-        self.readers, self.writers = Threads("authenticating", _THREADS), Threads("writing", _THREADS)
-        self._read_limits: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-        self._newest_limits = deque[asyncio.Semaphore](maxlen=32)  # or nearly every read would make one anew
+        self.readers, self.writers = LoopExecutor(service, "authenticating"), LoopExecutor(service, "writing")
+        self.read_limit, self.turn_to_write = _Limits(_READS_OF_ONE_CAMPAIGN).of, _Limits(1).of
 
-    def read_limit(self, campaign_id: str) -> asyncio.Semaphore:
-        if (limit := self._read_limits.get(campaign_id)) is None:
-            limit = self._read_limits[campaign_id] = asyncio.Semaphore(_READS_OF_ONE_CAMPAIGN)
-            self._newest_limits.append(limit)
+
+class _Limits:
+    """A semaphore for each campaign that is in use."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._limits = most, WeakValueDictionary[str, asyncio.Semaphore]()
+        self._newest = deque[asyncio.Semaphore](maxlen=32)  # or nearly every request would make one anew
+
+    def of(self, campaign_id: str) -> asyncio.Semaphore:
+        if (limit := self._limits.get(campaign_id)) is None:
+            limit = self._limits[campaign_id] = asyncio.Semaphore(self._most)
+            self._newest.append(limit)
         return limit
 
 

@@ -2,68 +2,64 @@
 
 import asyncio
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
-_Job = tuple[asyncio.Future[Any], Callable[[], Any], str | None]
+_Job = tuple[asyncio.Future[Any], Callable[[], Any]]
+_Inbox = SimpleQueue[_Job | None]
 
 
 class Threads:
-    """Each command waits for one of these, and `run_in_executor` takes twice as long to hand a job over and back.
+    """A commit to SQLite waits for one of these, and `run_in_executor` takes twice as long to hand a job over and back.
 
-    Only the event loop gives it jobs, so it needs no lock.
+    A job goes to the thread that was busy last, so a quiet server keeps to one thread's memory. Only the event loop
+    gives it jobs, so it needs no lock.
     """
 
     def __init__(self, name: str, most: int) -> None:
-        self._name, self._most, self._jobs = name, most, SimpleQueue[_Job | None]()
-        self._threads: list[threading.Thread] = []
-        self._unfinished = 0
-        self._queues: dict[str, list[_Job]] = {}  # for each key that has a job under way, those that wait for it
+        self._name, self._most = name, most
+        self._threads: dict[_Inbox, threading.Thread] = {}
+        self._idle, self._waiting = list[_Inbox](), deque[_Job]()
 
-    def run(self, call: Callable[[], T], key: str | None = None) -> asyncio.Future[T]:
-        """Jobs with one key run one at a time and in order. Those that wait hold no thread."""
+    def run(self, call: Callable[[], T]) -> asyncio.Future[T]:
         if not self._most:
             raise RuntimeError("The pool has ended")
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        if key in self._queues:
-            self._queues[key].append((future, call, key))
+        if self._idle or len(self._threads) < self._most:
+            (self._idle.pop() if self._idle else self._new_thread()).put((future, call))
         else:
-            self._start((future, call, key))
-            if key is not None:
-                self._queues[key] = []
+            self._waiting.append((future, call))
         return future
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Waits for the jobs that are under way. Those that wait for their turn never start."""
+        """Waits for the jobs that are under way. Those that wait for a thread never start."""
         self._most = 0
-        for waiting in self._queues.values():
-            while waiting:
-                waiting.pop()[0].cancel()
-        for _thread in self._threads:
-            self._jobs.put(None)
-        for thread in self._threads:
+        while self._waiting:
+            self._waiting.pop()[0].cancel()
+        for inbox, thread in self._threads.items():
+            inbox.put(None)
             thread.join()
 
-    def _start(self, job: _Job) -> None:
-        if len(self._threads) < min(self._unfinished + 1, self._most):
-            (thread := threading.Thread(target=self._work, name=self._name, daemon=True)).start()
-            self._threads.append(thread)
-        self._unfinished += 1  # Only now, since a thread can fail to start.
-        self._jobs.put(job)
+    def _new_thread(self) -> _Inbox:
+        inbox = _Inbox()
+        (thread := threading.Thread(target=self._work, args=(inbox,), name=self._name, daemon=True)).start()
+        self._threads[inbox] = thread
+        return inbox
 
-    def _work(self) -> None:
-        while self._do(self._jobs.get()):  # An idle thread holds nothing of its last job.
+    def _work(self, inbox: _Inbox) -> None:
+        while self._do(inbox, inbox.get()):  # An idle thread holds nothing of its last job.
             pass
 
-    def _do(self, job: _Job | None) -> bool:
+    def _do(self, inbox: _Inbox, job: _Job | None) -> bool:
         if job:
-            future, call, _ = job
+            future, call = job
             try:
                 outcome = future.set_result, None if future.cancelled() else call()
             except StopIteration as error:  # A future cannot hold one, and would never be settled.
@@ -71,16 +67,13 @@ class Threads:
             except BaseException as error:
                 outcome = future.set_exception, error
             with suppress(RuntimeError):  # The loop has closed.
-                future.get_loop().call_soon_threadsafe(self._finish, job, *outcome)
+                future.get_loop().call_soon_threadsafe(self._finish, inbox, future, *outcome)
         return job is not None
 
-    def _finish(self, job: _Job, settle: Callable[[Any], None], outcome: Any) -> None:
-        future, _, key = job
-        self._unfinished -= 1
+    def _finish(self, inbox: _Inbox, future: asyncio.Future[Any], settle: Callable[[Any], None], outcome: Any) -> None:
         if not future.cancelled():
             settle(outcome)
-        if key is not None:
-            if waiting := self._queues[key]:
-                self._start(waiting.pop(0))  # on the thread that has just come free
-            else:
-                del self._queues[key]
+        if self._waiting:
+            inbox.put(self._waiting.popleft())
+        else:
+            self._idle.append(inbox)

@@ -2,32 +2,50 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, TypeVar
 
+from ledger.store.errors import WouldBlock
+
+T = TypeVar("T")
 Row = tuple[Any, ...]
 Statement = tuple[str, Row]
 
 LONG_VALUE = 2**20  # bytes, such as the void of an import. A driver copies each value, and may keep the room it took
 
 
-class _Transaction(threading.local):
-    connection: Any = None
+class _ThreadState(threading.local):
+    connection: Any = None  # of its transaction, which every statement of the thread joins
+    may_block = True
+    outcomes: Mapping[Statement, list[Row] | Exception] = {}  # of those that were awaited for its call
 
 
 class Database(ABC):
     dialect: dict[str, str]  # the words that the schema and the queries need to differ in
     has_views = False  # whether other programs query it while the server runs
-    reads_at_once = False  # whether a small read never waits, for a lock or for the network
+    awaits_commits = False  # whether `without_blocking` can store one short entry
     guards: Sequence[str]  # the statements that make the entries immutable
 
     def __init__(self) -> None:
-        self._open = _Transaction()  # this thread's, which every statement of the thread joins
+        self._open = _ThreadState()
 
     @property
     def in_transaction(self) -> bool:
         return self._open.connection is not None
+
+    async def without_blocking(self, call: Callable[[], T]) -> T:
+        """Runs a call on the event loop. Any use of the database but a look-up raises `WouldBlock`."""
+        self._open.may_block = False
+        try:
+            return call()
+        finally:
+            self._open.may_block = True
+
+    def will_block(self) -> None:
+        """To be called before anything that may wait, or take long."""
+        if not self._open.may_block:
+            raise WouldBlock
 
     @abstractmethod
     def transaction(self, lock: str | None = None, *, durable: bool = True) -> AbstractContextManager[None]:
@@ -40,6 +58,10 @@ class Database(ABC):
     @abstractmethod
     def query(self, sql: str, *parameters: Any) -> list[Row]:
         """One that writes must run in a transaction."""
+
+    @abstractmethod
+    def look_up(self, sql: str, *parameters: Any) -> Row | None:
+        """A query for one short row, by its key."""
 
     @abstractmethod
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:

@@ -23,3 +23,7 @@ class AlreadyTaken(Exception):
 
 class RecordDamaged(Exception):
     """A stored entry is missing or cannot be folded."""
+
+
+class WouldBlock(BaseException):
+    """A call on the event loop has come to something that may wait or take long. No `except Exception` must stop it."""

@@ -17,12 +17,12 @@ class Keys:
         self._database = database
 
     def find(self, campaign_id: str, actor: Actor, key: str) -> Answered | None:
-        rows = self._database.query(
+        row = self._database.look_up(
             "SELECT fingerprint, first_entry, last_entry FROM idempotency_keys "
             "WHERE campaign = ? AND role = ? AND person = ? AND key = ?",
             *(campaign_id, actor.role, actor.name, key),
         )
-        return Answered(*rows[0]) if rows else None
+        return Answered(*row) if row else None
 
     def adding(self, campaign_id: str, actor: Actor, key: str, answered: Answered) -> Statement:
         """To be stored along with the entries."""

@@ -1,19 +1,29 @@
 """PostgreSQL: for several workers, or several servers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 
 from ledger.store.database import LONG_VALUE, Database, Row, Statement
+from ledger.store.errors import AlreadyTaken, Unavailable, WouldBlock
 from ledger.store.postgres_connections import ConnectionLost, Connections
 
 # An answered write is on disk, whatever the server's default. It is set for each transaction, as a pooler needs.
 _DURABLE = "set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)"
 _DISPOSABLE = "set_config('synchronous_commit', 'off', true)"
+
+T = TypeVar("T")
+
+
+class _Unanswered(WouldBlock):
+    """A call on the event loop needs this statement's outcome."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
 
 
 class PostgresDatabase(Database):
@@ -26,7 +36,7 @@ class PostgresDatabase(Database):
         "position": "position(? IN state)",
         "hex": "encode({}, 'hex')",
     }
-    has_views = True
+    has_views = awaits_commits = True
     guards = (
         """CREATE FUNCTION refuse_to_change_entries() RETURNS trigger LANGUAGE plpgsql
         AS $$ BEGIN RAISE EXCEPTION 'entries are immutable'; END $$""",
@@ -38,8 +48,25 @@ class PostgresDatabase(Database):
         super().__init__()
         self._connections = Connections(url)
 
+    async def without_blocking(self, call: Callable[[], T]) -> T:
+        """A look-up or a short insert breaks the call off, and is awaited. The call then runs again, and finds it."""
+        outcomes: dict[Statement, list[Row] | Exception] = {}
+        while True:
+            self._open.outcomes = outcomes
+            try:
+                return await super().without_blocking(call)
+            except _Unanswered as unanswered:
+                statement = unanswered.statement
+            finally:
+                self._open.outcomes = {}
+            try:
+                outcomes[statement] = await self._connections.awaited(*statement)
+            except (AlreadyTaken, Unavailable) as error:
+                outcomes[statement] = error
+
     @contextmanager
     def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[None]:
+        self.will_block()
         outer = self._open.connection
         with (
             self._connections.lent(self._open.connection) as connection,
@@ -65,9 +92,18 @@ class PostgresDatabase(Database):
         # After a restart the pool's connections are dead. The first failure clears them, so one more try is enough.
         return self._execute(sql, parameters)
 
+    def look_up(self, sql: str, *parameters: Any) -> Row | None:
+        try:
+            rows = self.query(sql, *parameters) if self._open.may_block else self._awaited((sql, parameters))
+        except ConnectionLost:
+            self.will_block()  # for the second try that a query gets
+            raise
+        return rows[0] if rows else None
+
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
         if not rows:
             return
+        self.will_block()
         with self._connections.lent(self._open.connection) as connection, connection.cursor() as cursor:
             if on_conflict:
                 marks = ",".join(["%s"] * len(rows[0]))
@@ -97,7 +133,11 @@ class PostgresDatabase(Database):
         # Neither call is ever null. As a filter they are made before the insert, and for less than in a `FROM`.
         locked_and_durable = f"pg_advisory_xact_lock(?) IS NOT NULL AND {_DURABLE} IS NOT NULL"
         sql = f"{also}INSERT INTO {table} SELECT {row[0]}, ? WHERE {locked_and_durable}"
-        self._execute(sql, (*parameters, *row[1], state, _lock_number(lock)), len(state) >= LONG_VALUE)
+        statement, is_long = (sql, (*parameters, *row[1], state, _lock_number(lock))), len(state) >= LONG_VALUE
+        if self._open.may_block or is_long:
+            self._execute(*statement, is_long)
+        else:
+            self._awaited(statement)
 
     def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
         sql = f"SELECT substr({column}, ?, ?) FROM {table} WHERE {condition[0]}"
@@ -112,7 +152,15 @@ class PostgresDatabase(Database):
     def close(self) -> None:
         self._connections.close()
 
+    def _awaited(self, statement: Statement) -> list[Row]:
+        if (outcome := self._open.outcomes.get(statement)) is None:
+            raise _Unanswered(statement)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
     def _execute(self, sql: str, parameters: Row, is_long: bool = False) -> list[Row]:
+        self.will_block()
         with self._connections.lent(self._open.connection, is_long) as connection:
             cursor = connection.cursor() if is_long else connection.own_cursor  # which keeps its last parameters
             cursor.execute(sql.replace("?", "%s").encode(), parameters or None)

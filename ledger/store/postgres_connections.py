@@ -1,5 +1,6 @@
 """The connections to PostgreSQL: opening them, lending them, and what their failures mean."""
 
+import asyncio
 import re
 import threading
 from collections.abc import Iterator
@@ -15,7 +16,8 @@ from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool
 
 from ledger.store.database import Row
-from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable, Unreachable
+from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable, Unreachable, WouldBlock
+from ledger.store.postgres_async import AsyncStatements
 
 _WAIT_FOR_A_CONNECTION = 3
 # After one such wait in vain, for a second. Otherwise each request in a queue would wait in full, in its turn.
@@ -30,6 +32,10 @@ class Connection(psycopg.Connection[Row]):
         """A cursor that lasts, since making one is a third of a small query's cost."""
         return self.cursor(binary=True)  # As text, each byte of an entry would come as two hex digits.
 
+    @cached_property
+    def statements(self) -> AsyncStatements:
+        return AsyncStatements(self)
+
 
 class ConnectionLost(Unavailable):
     pass
@@ -38,7 +44,7 @@ class ConnectionLost(Unavailable):
 class Connections:
     def __init__(self, url: str) -> None:
         self._settings, self._down_until = _settings_in(url), 0.0
-        self._last_used: Connection | None = None
+        self._kept: list[Connection] = []  # idle, with the one that was used last at the end
         self._lending, self._waiting, self._keep_until = threading.Lock(), 0, 0.0
         is_direct = _is_direct(self._settings)
         self._pool: ConnectionPool[Connection] = ConnectionPool(
@@ -65,26 +71,37 @@ class Connections:
                     yield connection
             else:
                 yield held or (borrowed := self._borrow())
-        except psycopg.IntegrityError as error:
-            raise AlreadyTaken(_first_line(error)) from error
-        except (DiskFull, ReadOnlySqlTransaction) as error:
-            raise CannotWrite(_first_line(error)) from error
         except psycopg.Error as error:
-            raise (ConnectionLost if borrowed and borrowed.closed else Unavailable)(_first_line(error)) from error
+            raise _translated(error, borrowed) from error
         finally:
             if borrowed:
                 self._give_back(borrowed)
 
+    async def awaited(self, sql: str, parameters: Row) -> list[Row]:
+        """One statement, from the event loop. The pool can make a borrower wait, so only a kept connection will do."""
+        with self._lending:
+            if not self._kept:
+                raise WouldBlock
+            borrowed = self._kept.pop()
+        try:
+            return await borrowed.statements.execute(sql, parameters)
+        except psycopg.Error as error:
+            raise _translated(error, borrowed) from error
+        finally:
+            if borrowed.closed:
+                await asyncio.to_thread(self._give_back, borrowed)  # which tries all the others
+            else:
+                self._give_back(borrowed)
+
     def close(self) -> None:
         self._keep_until = 0
-        self._release_last_used()
+        self._release_kept()
         self._pool.close()
 
     def _borrow(self) -> Connection:
         with self._lending:
-            if last := self._last_used:
-                self._last_used = None
-                return last
+            if self._kept:
+                return self._kept.pop()
             self._waiting += 1
         is_down = monotonic() < self._down_until
         try:
@@ -101,21 +118,28 @@ class Connections:
     def _give_back(self, borrowed: Connection) -> None:
         """The pool lends its connections in turn, and one whose backend has just run answers much sooner."""
         status = borrowed.pgconn.transaction_status
-        may_keep = status == TransactionStatus.IDLE and monotonic() < self._keep_until
         with self._lending:
-            if may_keep and not (self._last_used or self._waiting):
-                self._last_used = borrowed
+            if status == TransactionStatus.IDLE and monotonic() < self._keep_until and not self._waiting:
+                self._kept.append(borrowed)
                 return
         self._pool.putconn(borrowed)
+        self._release_kept()
         if status == TransactionStatus.UNKNOWN:  # It is lost, and so may all the others be.
-            self._release_last_used()
             self._pool.check()
 
-    def _release_last_used(self) -> None:
+    def _release_kept(self) -> None:
         with self._lending:
-            last, self._last_used = self._last_used, None
-        if last:
-            self._pool.putconn(last)
+            kept, self._kept = self._kept, []
+        for each in kept:
+            self._pool.putconn(each)
+
+
+def _translated(error: psycopg.Error, borrowed: Connection | None) -> Exception:
+    if isinstance(error, psycopg.IntegrityError):
+        return AlreadyTaken(_first_line(error))
+    if isinstance(error, DiskFull | ReadOnlySqlTransaction):
+        return CannotWrite(_first_line(error))
+    return (ConnectionLost if borrowed and borrowed.closed else Unavailable)(_first_line(error))
 
 
 def _settings_in(url: str) -> dict[str, Any]:

@@ -123,8 +123,8 @@ def _replace_older_versions(database: Database, read_models: Sequence[Layout]) -
 
 
 def fact(database: Database, name: str) -> str | None:
-    value: str | None = database.value("SELECT value FROM ledger_facts WHERE name = ?", name)
-    return value
+    row = database.look_up("SELECT value FROM ledger_facts WHERE name = ?", name)
+    return row[0] if row else None
 
 
 def set_fact(database: Database, name: str, value: str) -> None:

@@ -60,7 +60,6 @@ class SqliteDatabase(Database):
         "position": "instr(state, ?)",
         "hex": "hex({})",
     }
-    reads_at_once = True  # with a write-ahead log, no writer holds up a reader
     guards = (
         *(
             f"CREATE TRIGGER entries_refuse_{change} BEFORE {change} ON entries "
@@ -99,6 +98,7 @@ class SqliteDatabase(Database):
     @contextmanager
     def exclusive(self, lock: str) -> Iterator[None]:
         """A file lock, since SQLite's own would stop every campaign. It ends with the process that holds it."""
+        self.will_block()
         try:
             held = FileLock(self._lock_file(lock), is_singleton=True).acquire(poll_interval=0.005)
         except OSError as error:
@@ -107,13 +107,12 @@ class SqliteDatabase(Database):
             yield
 
     def query(self, sql: str, *parameters: Any) -> list[Row]:
-        borrowed = None
-        try:
-            return (self._open.connection or (borrowed := self._borrow())).execute(sql, parameters).fetchall()
-        except sqlite3.Error as error:
-            raise _translated(error) from error
-        finally:
-            self._give_back(borrowed)
+        self.will_block()
+        return self._rows(sql, parameters)
+
+    def look_up(self, sql: str, *parameters: Any) -> Row | None:
+        """It never waits: with a write-ahead log, no writer holds up a reader."""
+        return rows[0] if (rows := self._rows(sql, parameters)) else None
 
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
         """Many rows in each statement, since each statement has to wait for the interpreter's lock again."""
@@ -153,6 +152,7 @@ class SqliteDatabase(Database):
                 self.query(along[0], *along[1])
 
     def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
+        self.will_block()
         borrowed = None
         try:
             connection = self._open.connection or (borrowed := self._borrow())
@@ -178,8 +178,18 @@ class SqliteDatabase(Database):
             while self._idle:
                 self._idle.pop().close()
 
+    def _rows(self, sql: str, parameters: Row) -> list[Row]:
+        borrowed = None
+        try:
+            return (self._open.connection or (borrowed := self._borrow())).execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise _translated(error) from error
+        finally:
+            self._give_back(borrowed)
+
     @contextmanager
     def _as_the_writer(self, lock: str | None, durable: bool) -> Iterator[_Connection]:
+        self.will_block()
         # Only a lock that somebody has asked for exclusively has a file.
         held = self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
         with held, self._writing:

@@ -29,10 +29,9 @@ class Store:
     def campaign(self, campaign_id: str) -> StoredStream | None:
         if stream := self.cached_campaign(campaign_id):
             return stream
-        system_id = self.database.value("SELECT system FROM campaigns WHERE id = ?", campaign_id)
-        if system_id is None:
+        if not (row := self.database.look_up("SELECT system FROM campaigns WHERE id = ?", campaign_id)):
             return None
-        if system_id not in self._systems:
+        if (system_id := row[0]) not in self._systems:
             raise RecordDamaged(f"{campaign_id} uses the system {system_id}, which this version does not have")
         stream = self.unpublished(campaign_id, self._systems[system_id])
         self._campaigns.put(campaign_id, stream)

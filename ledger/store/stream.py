@@ -77,6 +77,7 @@ class StoredStream:
             return latest
         if at_least is not None and (heads := self._heads) and heads[0].number >= at_least:
             return heads[0]
+        self._database.will_block()
         # One thread folds while the others wait. One that holds a transaction must not: the folder may need it.
         with nullcontext() if self._database.in_transaction else self._folding:
             if not ((heads := self._heads) and self.holds(*heads[0].position[:2])):
@@ -187,10 +188,10 @@ class StoredStream:
         """Whether the row that this SQL picks has that number and hash."""
         has_hash, field = unless_long(f"{self._database.dialect['position']} > 0"), hash_field(entry_hash)
         sql = f"SELECT originator_version, {has_hash} {_OF_THIS_STREAM} {which}"
-        found = self._database.query(sql, field, self.id, *parameters)
-        if found == [(number, None)]:
+        found = self._database.look_up(sql, field, self.id, *parameters)
+        if found == (number, None):
             return LongRow(self._database, "entries", self.id, number).has(field)
-        return found == [(number, True)]
+        return found == (number, True)
 
     def _cache(self, head: AnyCampaign) -> AnyCampaign:
         if not (heads := self._heads) or heads[0].number < head.number:

@@ -59,7 +59,7 @@ class Tokens:
     def find_with_head(self, secret: str) -> tuple[Token, Receipt] | None:
         """A live token and its campaign's last entry, which nearly every request needs next, in one round trip."""
         secret_hash = hash_of(secret)
-        for row in self._database.query(self._with_head, BEFORE_THE_HASH, secret_hash):
+        if row := self._database.look_up(self._with_head, BEFORE_THE_HASH, secret_hash):
             self._last_found.put(secret_hash, token := _token(row[1:]))
             # An entry's own content can look like its hash. The receipt then matches nothing, and is asked for anew.
             number, _, its_hash = (row[0] or "0").partition(" ")

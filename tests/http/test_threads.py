@@ -1,4 +1,4 @@
-"""The pool that commands run in."""
+"""The pool for blocking calls."""
 
 import asyncio
 import threading
@@ -44,50 +44,37 @@ def test_a_job_under_way_ends_before_the_pool_does_and_one_given_up_never_starts
     assert in_a_loop(play()) == ["running"]
 
 
-def test_jobs_with_one_key_run_in_order_and_hold_no_thread_while_they_wait():
+def test_a_job_goes_to_the_thread_that_was_busy_last():
     async def play():
-        began, go, done = threading.Event(), threading.Event(), []
-        with Threads("test", 2) as threads:
-            first = threads.run(lambda: (began.set(), go.wait(30), done.append(0), 1 // 0), "ford")
-            began.wait(30)
-            rest = [threads.run(partial(done.append, each), "ford") for each in range(1, 6)]
-            rest.pop(1).cancel()
-            await threads.run(partial(done.append, "other"), "keep")
-            first.cancel()  # Its caller has gone, but its campaign is still being written.
-            await threads.run(partial(done.append, "other again"), "keep")
-            go.set()
-            await asyncio.gather(*rest)
-            await threads.run(partial(done.append, "later"), "ford")
-        return done
+        together = threading.Barrier(3, timeout=30)
+        with Threads("test", 3) as threads:
+            await asyncio.gather(*(threads.run(together.wait) for _ in range(3)))
+            return {await threads.run(threading.get_ident) for _ in range(20)}
 
-    assert in_a_loop(play()) == ["other", "other again", 0, 1, 3, 4, 5, "later"]
+    assert len(in_a_loop(play())) == 1
 
 
-def test_a_job_that_waits_for_its_turn_is_cancelled_when_the_pool_ends():
+def test_a_job_that_waits_for_a_thread_is_cancelled_when_the_pool_ends():
     async def play():
         done = []
-        with Threads("test", 2) as threads:
-            running, waiting = (threads.run(partial(done.append, each), "ford") for each in ("running", "waiting"))
+        with Threads("test", 1) as threads:
+            running, waiting = (threads.run(partial(done.append, each)) for each in ("running", "waiting"))
         await running
         return done, waiting.cancelled()
 
     assert in_a_loop(play()) == (["running"], True)
 
 
-def test_threads_that_cannot_start_leave_no_key_stuck(monkeypatch):
+def test_a_thread_that_cannot_start_fails_only_its_own_job(monkeypatch):
     def refuse(thread):
         raise RuntimeError("can't start new thread")
 
     async def play():
-        go = threading.Event()
-        with Threads("test", 4) as threads:
-            jobs = [threads.run(partial(go.wait, 30), "ford"), threads.run(lambda: "next", "ford")]
+        with Threads("test", 1) as threads:
             with monkeypatch.context() as patched:
                 patched.setattr(threading.Thread, "start", refuse)
                 with pytest.raises(RuntimeError, match="can't start"):
-                    threads.run(lambda: "never", "keep")
-                go.set()
-                done = await asyncio.wait_for(asyncio.gather(*jobs), 30)
-            return *done, await threads.run(lambda: "again", "keep")
+                    threads.run(lambda: "never")
+            return await threads.run(lambda: "again")
 
-    assert in_a_loop(play()) == (True, "next", "again")
+    assert in_a_loop(play()) == "again"

@@ -12,7 +12,7 @@ from anyio import to_thread
 from anyio.from_thread import start_blocking_portal
 
 from api.adapters.webhooks import dispatch, sender
-from api.application import transfer, views
+from api.application import commands, transfer, views
 from api.application.service import Service
 from api.cli.local import in_process
 from api.http import followers, view_cache
@@ -130,9 +130,12 @@ def test_slow_reads_of_one_campaign_leave_threads_for_another(gm, monkeypatch):
     assert all(each.result() for each in readers)
 
 
-def test_healthz_answers_while_every_request_thread_is_busy(gm, monkeypatch):
+@pytest.fixture
+def no_read_limit(monkeypatch):
     monkeypatch.setattr("api.http.server._READS_OF_ONE_CAMPAIGN", 100)
 
+
+def test_healthz_answers_while_every_request_thread_is_busy(no_read_limit, gm, monkeypatch):
     async def threads():
         return to_thread.current_default_thread_limiter().total_tokens
 
@@ -141,6 +144,19 @@ def test_healthz_answers_while_every_request_thread_is_busy(gm, monkeypatch):
         assert all(arrived.acquire(timeout=PATIENCE) for _ in readers)
         health = pool.submit(call, gm.server, "GET", "/healthz")
         assert succeeded(health.result(PATIENCE / 2), 200) == {"ok": True}
+
+
+def test_a_campaigns_commands_wait_their_turn_and_leave_the_threads_to_another(gm, monkeypatch):
+    other, note = Client.of_new_campaign(gm.server), {"type": "note", "text": "Dawn"}
+    with held_up(monkeypatch, commands, "decide", gm) as (pool, arrived):
+        first = pool.submit(gm.batch, [note])
+        assert arrived.acquire(timeout=PATIENCE)
+        later = [pool.submit(gm.batch, [note]) for _ in range(40)] + [pool.submit(gm.post, note)]
+        assert succeeded(other.post(note), 201)["number"] == 2
+        assert not arrived.acquire(blocking=False)
+    assert first.result()[0]["number"] == 2
+    assert all(each.result() for each in later)
+    assert gm.head() == 43
 
 
 def test_slow_followers_of_one_campaign_do_not_stall_the_stream_of_another(gm, monkeypatch):

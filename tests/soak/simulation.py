@@ -19,8 +19,10 @@ from api.application import campaigns, commands, tokens
 from api.application.auth import ADMIN, Credentials, authenticate
 from api.application.context import RequestContext
 from api.application.deciding import CommandRequest
+from api.application.executor import Inline, run_to_end
 from api.application.refusals import Forbidden
 from api.application.service import Service
+from api.http.executor import LoopExecutor
 from ledger.domain.refusals import Refusal
 from ledger.store import stream
 from ledger.store.errors import AlreadyTaken, RecordDamaged, Unavailable
@@ -44,6 +46,15 @@ _LOST = {"type": "rename", "name": "Lost in a restore"}
 
 class Killed(BaseException):
     """No `except Exception` of the product can outlive it."""
+
+
+def _execute(context, request):
+    """As the route does it, with each step that it would hand to a thread run in this one."""
+    if request.may_take_long:
+        return commands.execute(context, request)
+    executor = LoopExecutor(context.service, "unused")
+    executor.blocking = Inline().blocking
+    return run_to_end(commands.execute_with(executor, context, request))
 
 
 class Simulation:
@@ -156,7 +167,7 @@ class Simulation:
         context = context or RequestContext.to(id, worker, credentials.look_up())
         self._busy.append(place)
         try:
-            entries = commands.execute(context, CommandRequest(request.commands, request.is_batch, request.key))
+            entries = _execute(context, CommandRequest(request.commands, request.is_batch, request.key))
         except Refusal as refusal:
             self.counts["forbidden" if isinstance(refusal, Forbidden) else "refused"] += 1
             book.settle(request, None)

@@ -47,7 +47,7 @@ def calls(writers, monkeypatch):
             made.append(name)
         return method(*arguments)
 
-    for name in ("query", "insert_locked", "exclusive"):
+    for name in ("query", "look_up", "insert_locked", "exclusive"):
         monkeypatch.setattr(database, name, partial(noting, name, getattr(database, name)))
     return made
 
@@ -124,7 +124,7 @@ def test_a_token_that_this_server_revokes_is_refused_before_any_write_is_tried(w
     writers[0].args[0].store.tokens.revoke(*sql(db, "SELECT campaign, id FROM tokens")[0], "now")
     with pytest.raises(Unauthenticated):
         writers[0](NOTE)
-    assert set(calls) == {"query"}
+    assert set(calls) - {"query"} == {"look_up"}
 
 
 @pytest.mark.parametrize("key", [None, "key"])
@@ -135,7 +135,7 @@ def test_a_command_waits_only_once_for_a_database_that_cannot_be_reached(writers
         waits.append(1)
         raise Unreachable
 
-    for name in ("query", "insert_locked", "exclusive"):
+    for name in ("query", "look_up", "insert_locked", "exclusive"):
         monkeypatch.setattr(database, name, unreachable)
     with pytest.raises(Unreachable):
         writers[0](NOTE, key)

@@ -15,6 +15,7 @@ from api.adapters.imports.report import Finding, Glimpse, ImportReport, NameInFi
 from api.adapters.imports.values import as_heard
 from api.application.append import append_with_retry
 from api.application.context import RequestContext, use_case
+from api.application.executor import Inline, run_to_end
 from ledger.chain.entry import Entry
 from ledger.domain.batching import batched
 from ledger.domain.json_values import Json
@@ -39,8 +40,9 @@ def import_file(context: RequestContext, options: ImportOptions, file: IO[bytes]
     with temporary_spool() as commands, TemporaryFile() as entries:
         reading = Reading(options, commands)
         read_file(file, reading)
-        plan = partial(_Plan, context, reading, entries)
-        return (plan(context.head) if options.dry_run else append_with_retry(context, plan)).report()
+        plan, head = partial(_Plan, context, reading, entries), context.head
+        planned = plan(head) if options.dry_run else run_to_end(append_with_retry(context, plan, Inline()))
+        return planned.report()
 
 
 class _Plan:

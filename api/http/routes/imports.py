@@ -45,6 +45,7 @@ async def imported(request: Request, server: Server, context: RequestContext, op
         importing_it = partial(importing.import_file, context, options, spooled)
         if options.dry_run:
             return await run_in_threadpool(importing_it)
-        report = await server.writers.run(importing_it, context.stream.id)
+        async with server.turn_to_write(context.stream.id):
+            report = await server.writers.blocking(importing_it)
     server.followers.poke(context.stream.id)
     return report

@@ -39,7 +39,8 @@ async def import_campaign(request: Request, server: ThisServer, admin: AsAdmin) 
         async for chunk in limited(request, transfer.LARGEST_EXPORT):
             spooled.write(chunk)
         spooled.seek(0)
-        campaign, added = await server.writers.run(partial(transfer.import_campaign, server.service, admin, spooled))
+        importing = partial(transfer.import_campaign, server.service, admin, spooled)
+        campaign, added = await server.writers.blocking(importing)
     return answer(campaign, 201 if added else 200)
 
 
