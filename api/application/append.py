@@ -32,7 +32,7 @@ async def append_with_retry(context: RequestContext, decide: Callable[[AnyCampai
     """Decides and stores, optimistically: the append checks the head and the token that the decision went by."""
     write = await executor.brief(partial(_first_decision, context, decide))
     try:
-        await (executor.brief if context.service.store.database.awaits_commits else executor.blocking)(write.store)
+        await executor.brief(write.store)
     except Unreachable:
         raise
     except (AlreadyTaken, Unavailable) as failure:

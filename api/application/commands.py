@@ -18,6 +18,7 @@ from ledger.store.keys import Answered
 from ledger.store.stream import StoredStream
 from projections.views.changes import changes_between
 
+_FEW_CHARACTERS = 100
 _WITHHELD: Json = {"events": [], "changes": [], "redacted": True}
 
 
@@ -30,6 +31,11 @@ class _Write(NamedTuple):
 
     def store(self) -> None:
         self.stream.append(self.uow.pending, along=self.key, provided=self.token_is_unchanged)
+
+
+def may_take_long(context: RequestContext, request: CommandRequest) -> bool:
+    """Whether it could, even with all that it needs in memory. One command can touch every character in play."""
+    return request.is_batch or request.may_reach_far or context.stream.characters_cached() > _FEW_CHARACTERS
 
 
 def execute(context: RequestContext, request: CommandRequest) -> list[Json]:

@@ -33,10 +33,6 @@ class CommandRequest(NamedTuple):
     def may_reach_far(self) -> bool:
         return any(each.get("type") in ("void", "amend", "insert") for each in self.commands)
 
-    @property
-    def may_take_long(self) -> bool:
-        return self.is_batch or self.may_reach_far
-
     def place(self, index: int) -> int | None:
         return index if self.is_batch else None
 

@@ -1,6 +1,6 @@
 """Reading a request's body within the limits."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 import orjson
@@ -17,8 +17,8 @@ LARGEST_BODY = 2**20
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
-async def limited(request: Request, most: int) -> AsyncIterator[bytes]:
-    """The body's chunks, refused as soon as it is known to be too large."""
+async def receive(request: Request, most: int, keep: Callable[[bytes], object]) -> None:
+    """Hands on the body's chunks, and refuses it as soon as it is known to be too large."""
     declared, received = request.headers.get("content-length", ""), 0
     if declared.isdecimal() and int(declared) > most:
         raise TooLarge("too_large", limit=most)
@@ -26,7 +26,7 @@ async def limited(request: Request, most: int) -> AsyncIterator[bytes]:
         received += len(chunk)
         if received > most:
             raise TooLarge("too_large", limit=most)
-        yield chunk
+        keep(chunk)
 
 
 async def json_body(request: Request) -> Any:
@@ -35,7 +35,9 @@ async def json_body(request: Request) -> Any:
 
 
 async def _content_of(request: Request) -> bytes:
-    return b"".join([chunk async for chunk in limited(request, LARGEST_BODY)])
+    chunks: list[bytes] = []
+    await receive(request, LARGEST_BODY, chunks.append)
+    return b"".join(chunks)
 
 
 def _parsed(content: bytes) -> Any:

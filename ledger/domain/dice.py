@@ -82,13 +82,13 @@ class FreshDice(Dice):
     def _next(self, throw: Throw) -> Roll | None:
         if throw.given is not None:
             return from_the_table(throw, throw.given)
-        if not throw.at_table and (earlier := self._reuse(throw)):
+        if self._reusable and not throw.at_table and (earlier := self._reuse(throw)):
             return earlier
         if throw.optional:
             return None
         if throw.at_table:
             raise Refusal("die_missing", character=throw.by, field=throw.field, sides=throw.sides)
-        faces = tuple(self._random.choice(faces_of(throw.sides)) for _ in range(throw.number))
+        faces = tuple(map(self._random.choice, [faces_of(throw.sides)] * throw.number))
         return Roll(purpose=throw.purpose, sides=throw.sides, faces=faces, source="server", drop=throw.drop)
 
     def _reuse(self, throw: Throw) -> Roll | None:

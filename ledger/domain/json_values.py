@@ -24,10 +24,9 @@ def flaw_in(value: Any, depth: int = limits.NESTING) -> Flaw | None:
     """What keeps a parsed JSON value out of an entry, if anything does."""
     if isinstance(value, str):
         return Flaw("nul") if "\0" in value else None
-    if isinstance(value, float) or (isinstance(value, int) and abs(value) > _LARGEST_INTEGER):
-        return Flaw("inexact_number")
-    if not isinstance(value, dict | list):
-        return None
+    if not isinstance(value, (dict, list)):
+        is_inexact = isinstance(value, float) or (isinstance(value, int) and abs(value) > _LARGEST_INTEGER)
+        return Flaw("inexact_number") if is_inexact else None
     if depth == 0:
         return Flaw("too_deep")
     if len(value) > limits.FIELDS_IN_AN_OBJECT and isinstance(value, dict):

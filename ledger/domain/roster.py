@@ -26,6 +26,14 @@ class Roster(NamedTuple, Generic[C]):
         archived = self.archive.get(character_id)
         return self.character_type.model_validate_json(archived) if archived else None
 
+    def kind_of(self, character_id: str) -> str | None:
+        """As `find` would tell, without validating one who is archived."""
+        if character := self.loaded.get(character_id):
+            return character.kind
+        if archived := self.archive.get(character_id):
+            return str(orjson.loads(archived).get("kind") or self.character_type.model_fields["kind"].default)
+        return None
+
     def in_play(self) -> list[C]:
         return sorted((each for each in self.loaded.values() if each.in_play), key=lambda each: each.ordinal)
 
@@ -65,6 +73,8 @@ class Roster(NamedTuple, Generic[C]):
         candidates = {id for id, each in now.items() if was.get(id) is not each} | (was.keys() - now.keys())
         if self.archive.root != earlier.archive.root:
             candidates.update(id for id, _ in self._unshared(earlier) ^ earlier._unshared(self))
+        elif len(now) > len(was) and all(id in now and now[id].ordinal >= earlier.created for id in candidates):
+            return {id: (was.get(id), now[id]) for id in candidates}  # All in the archive are older than these.
         return {id: (earlier.find(id), self.find(id)) for id in candidates}
 
     def has_changed_sides_since(self, earlier: "Roster[C]") -> bool:

@@ -24,7 +24,6 @@ class _ThreadState(threading.local):
 class Database(ABC):
     dialect: dict[str, str]  # the words that the schema and the queries need to differ in
     has_views = False  # whether other programs query it while the server runs
-    awaits_commits = False  # whether `without_blocking` can store one short entry
     guards: Sequence[str]  # the statements that make the entries immutable
 
     def __init__(self) -> None:
@@ -35,7 +34,10 @@ class Database(ABC):
         return self._open.connection is not None
 
     async def without_blocking(self, call: Callable[[], T]) -> T:
-        """Runs a call on the event loop. Any use of the database but a look-up raises `WouldBlock`."""
+        """Runs a call on the event loop. It may make look-ups and store one short entry.
+
+        Any other use of the database raises `WouldBlock`, and so does one of these that would keep the loop waiting.
+        """
         self._open.may_block = False
         try:
             return call()

@@ -15,6 +15,7 @@ from ledger.store.postgres_connections import ConnectionLost, Connections
 # An answered write is on disk, whatever the server's default. It is set for each transaction, as a pooler needs.
 _DURABLE = "set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)"
 _DISPOSABLE = "set_config('synchronous_commit', 'off', true)"
+_MOST_RUNS = 5  # of one call on the event loop, each with one more statement known
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ class PostgresDatabase(Database):
         "position": "position(? IN state)",
         "hex": "encode({}, 'hex')",
     }
-    has_views = awaits_commits = True
+    has_views = True
     guards = (
         """CREATE FUNCTION refuse_to_change_entries() RETURNS trigger LANGUAGE plpgsql
         AS $$ BEGIN RAISE EXCEPTION 'entries are immutable'; END $$""",
@@ -51,7 +52,7 @@ class PostgresDatabase(Database):
     async def without_blocking(self, call: Callable[[], T]) -> T:
         """A look-up or a short insert breaks the call off, and is awaited. The call then runs again, and finds it."""
         outcomes: dict[Statement, list[Row] | Exception] = {}
-        while True:
+        for _ in range(_MOST_RUNS):
             self._open.outcomes = outcomes
             try:
                 return await super().without_blocking(call)
@@ -63,6 +64,7 @@ class PostgresDatabase(Database):
                 outcomes[statement] = await self._connections.awaited(*statement)
             except (AlreadyTaken, Unavailable) as error:
                 outcomes[statement] = error
+        raise WouldBlock
 
     @contextmanager
     def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[None]:

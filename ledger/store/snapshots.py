@@ -37,7 +37,8 @@ class StoredPages:
     def get(self, name: str) -> bytes | None:
         with suppress(KeyError):
             return self._cached.get(name)
-        content: bytes | None = self._database.value("SELECT content FROM shelf_pages WHERE name = ?", name)
+        row = self._database.look_up("SELECT content FROM shelf_pages WHERE name = ?", name)
+        content: bytes | None = row[0] if row else None
         if content:
             self._cached.put(name, content)
         return content

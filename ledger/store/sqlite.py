@@ -2,51 +2,26 @@
 
 import os
 import sqlite3
-import threading
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 from urllib.parse import quote
 
 import orjson
-from eventsourcing.utils import retry
 from filelock import FileLock
 
 from ledger.store.database import LONG_VALUE, Database, Row, Statement
-from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable
+from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable, WouldBlock
+from ledger.store.sqlite_connections import Connection, Connections, FairLock
 
-_LOCK_TIMEOUT = 10
-_IDLE_CONNECTIONS = 8
 _ROWS_AT_ONCE = 64
-_LOG_KEPT = 2**24  # bytes. By default the log stays as large as the largest import ever made it
+_QUICK_COMMIT = 0.001  # seconds, which is about what any request costs the event loop
+_COMMITS_ON_THE_LOOP = 256  # in a row, since only a thread's commit checkpoints the log
 _CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
-
-
-class _Connection(sqlite3.Connection):
-    _is_durable: bool | None = None
-
-    def set_durable(self, durable: bool) -> None:
-        if durable is not self._is_durable:
-            self.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            self._is_durable = durable
-
-
-class _FairLock:
-    """A plain lock goes back to the thread that has just let it go, so a rebuild could keep a command waiting."""
-
-    def __init__(self) -> None:
-        self._held, self._next = threading.Lock(), threading.Lock()
-
-    def __enter__(self) -> None:
-        with self._next:
-            self._held.acquire()
-
-    def __exit__(self, *_: object) -> None:
-        self._held.release()
 
 
 class SqliteDatabase(Database):
@@ -82,8 +57,9 @@ class SqliteDatabase(Database):
             if place.exists() and not os.access(place, os.W_OK):
                 raise CannotOpen(f"{place.absolute()} is read-only for this user")
         self._path = str(path.resolve())
-        self._idle = deque[_Connection]()
-        self._writing = _FairLock()  # SQLite's own waiting polls, and so wakes late
+        self._connections = Connections(self._path)
+        self._writing = FairLock()  # SQLite's own waiting polls, and so wakes late
+        self._left_to_the_loop = 0  # commits
 
     @contextmanager
     def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[None]:
@@ -111,7 +87,7 @@ class SqliteDatabase(Database):
         return self._rows(sql, parameters)
 
     def look_up(self, sql: str, *parameters: Any) -> Row | None:
-        """It never waits: with a write-ahead log, no writer holds up a reader."""
+        """With a write-ahead log, no writer holds it up."""
         return rows[0] if (rows := self._rows(sql, parameters)) else None
 
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
@@ -138,7 +114,10 @@ class SqliteDatabase(Database):
         return sql, (*values, *condition[1])
 
     def insert_locked(self, lock: str, table: str, row: Statement, state: bytes, along: Statement | None) -> None:
-        is_long = len(state) >= LONG_VALUE
+        """The event loop may commit a short one, if no other writer is at work and the disk was quick the last time."""
+        is_long, began = len(state) >= LONG_VALUE, perf_counter()
+        if is_long or self._left_to_the_loop <= 0:
+            self.will_block()
         is_alone = not (along or is_long or self.in_transaction)  # and so a transaction in itself
         with self._as_the_writer(lock, durable=True) if is_alone else self.transaction(lock):
             insert = f"INSERT INTO {table} VALUES ({row[0]}, "  # A SELECT would take a temporary table.
@@ -147,15 +126,18 @@ class SqliteDatabase(Database):
                 with self._open.connection.blobopen(table, "state", self.value("SELECT last_insert_rowid()")) as blob:
                     blob.write(state)
             else:
-                self.query(f"{insert}?)", *row[1], state)
+                self._rows(f"{insert}?)", (*row[1], state))
             if along:
-                self.query(along[0], *along[1])
+                self._rows(*along)
+        if not self.in_transaction:
+            left = _COMMITS_ON_THE_LOOP if self._open.may_block else self._left_to_the_loop - 1
+            self._left_to_the_loop = left if perf_counter() - began < _QUICK_COMMIT else 0
 
     def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
         self.will_block()
         borrowed = None
         try:
-            connection = self._open.connection or (borrowed := self._borrow())
+            connection = self._open.connection or (borrowed := self._connections.borrow(self._open.may_block))
             sql = f"SELECT rowid FROM {table} WHERE {condition[0]} AND typeof({column}) = 'blob'"
             for (row,) in connection.execute(sql, condition[1]).fetchall():
                 with connection.blobopen(table, column, row, readonly=True) as blob:
@@ -163,9 +145,9 @@ class SqliteDatabase(Database):
                     return blob.read(length)
             return b""
         except sqlite3.Error as error:
-            raise _translated(error) from error
+            raise self._translated(error) from error
         finally:
-            self._give_back(borrowed)
+            self._connections.give_back(borrowed)
 
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT name FROM sqlite_master WHERE type = 'table'")}
@@ -174,69 +156,51 @@ class SqliteDatabase(Database):
         return {name for (name,) in self.query("SELECT name FROM sqlite_master WHERE type = 'index'")}
 
     def close(self) -> None:
-        with self._writing:
-            while self._idle:
-                self._idle.pop().close()
+        self._writing.acquire(blocking=True)
+        self._connections.close()
+        self._writing.release()
 
     def _rows(self, sql: str, parameters: Row) -> list[Row]:
         borrowed = None
         try:
-            return (self._open.connection or (borrowed := self._borrow())).execute(sql, parameters).fetchall()
+            connection = self._open.connection or (borrowed := self._connections.borrow(self._open.may_block))
+            return connection.execute(sql, parameters).fetchall()
         except sqlite3.Error as error:
-            raise _translated(error) from error
+            raise self._translated(error) from error
         finally:
-            self._give_back(borrowed)
+            self._connections.give_back(borrowed)
 
     @contextmanager
-    def _as_the_writer(self, lock: str | None, durable: bool) -> Iterator[_Connection]:
-        self.will_block()
+    def _as_the_writer(self, lock: str | None, durable: bool) -> Iterator[Connection]:
         # Only a lock that somebody has asked for exclusively has a file.
         held = self.exclusive(lock) if lock and os.access(self._lock_file(lock), os.F_OK) else nullcontext()
-        with held, self._writing:
+        with held:
+            if not self._writing.acquire(blocking=self._open.may_block):
+                raise WouldBlock
             connection = None
             try:
-                connection = self._open.connection = self._borrow()
+                connection = self._open.connection = self._connections.borrow(self._open.may_block)
                 connection.set_durable(durable)
                 yield connection
             except sqlite3.Error as error:
-                raise _translated(error) from error
+                raise self._translated(error) from error
             finally:
                 self._open.connection = None
-                self._give_back(connection)
+                self._connections.give_back(connection)
+                self._writing.release()
+
+    def _translated(self, error: sqlite3.Error) -> BaseException:
+        name = getattr(error, "sqlite_errorname", "")
+        if isinstance(error, sqlite3.IntegrityError):
+            return AlreadyTaken(str(error))
+        if name.startswith("SQLITE_BUSY") and not self._open.may_block:
+            return WouldBlock()
+        return (CannotWrite if name.startswith(_CANNOT_WRITE) else Unavailable)(str(error))
 
     def _lock_file(self, lock: str) -> str:
         return f"{self._path}-locks/{_file_name(lock)}"
-
-    def _borrow(self) -> _Connection:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            opened: _Connection = self._connect()
-            return opened
-
-    def _give_back(self, borrowed: _Connection | None) -> None:
-        if borrowed:
-            self._idle.append(borrowed) if len(self._idle) < _IDLE_CONNECTIONS else borrowed.close()
-
-    @retry(sqlite3.OperationalError, max_attempts=2, wait=0.2)  # two first starts at once can fail without waiting
-    def _connect(self) -> _Connection:
-        opened = sqlite3.connect(
-            self._path, timeout=_LOCK_TIMEOUT, isolation_level=None, check_same_thread=False, factory=_Connection
-        )
-        # On macOS only `fullfsync` makes the drive write its cache out.
-        for pragma in ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON"):
-            opened.execute(f"PRAGMA {pragma}")
-        return opened
 
 
 @lru_cache(maxsize=256)
 def _file_name(lock: str) -> str:
     return quote(lock, safe="")
-
-
-def _translated(error: sqlite3.Error) -> Exception:
-    if isinstance(error, sqlite3.IntegrityError):
-        return AlreadyTaken(str(error))
-    return (CannotWrite if getattr(error, "sqlite_errorname", "").startswith(_CANNOT_WRITE) else Unavailable)(
-        str(error)
-    )

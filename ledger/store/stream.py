@@ -71,6 +71,9 @@ class StoredStream:
             return self.cached_head()
         return heads[0] if (heads := self._heads) else None
 
+    def characters_cached(self) -> int:
+        return len(heads[0].roster.loaded) if (heads := self._heads) else 0
+
     def head(self, at_least: int | None = None) -> AnyCampaign:
         """The latest state. With `at_least`, a cached one that has come that far will do, and is not checked."""
         if at_least is None and (latest := self.cached_head()):
@@ -116,7 +119,8 @@ class StoredStream:
             written = [Reference.of(entry) for entry in uow.pending if entry.refers_back]
             index.extend(uow.base.number, uow.state.number, written)
         self._cache(uow.state)
-        self.save_snapshots(uow.snapshots)
+        if uow.snapshots:
+            self.save_snapshots(uow.snapshots)
 
     def start_over(self) -> None:
         """Drops its snapshots and caches. No answer changes."""

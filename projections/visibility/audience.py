@@ -82,8 +82,7 @@ class Audiences:
 
     def kind_of(self, character_id: str) -> str | None:
         if character_id not in self._kinds:
-            character = self.head.roster.find(character_id)
-            self._kinds[character_id] = character.kind if character else None
+            self._kinds[character_id] = self.head.roster.kind_of(character_id)
         return self._kinds[character_id]
 
     def is_non_player(self, character_id: str) -> bool:

@@ -9,6 +9,7 @@ from collections import Counter
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from math import inf
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -24,7 +25,7 @@ from api.application.refusals import Forbidden
 from api.application.service import Service
 from api.http.executor import LoopExecutor
 from ledger.domain.refusals import Refusal
-from ledger.store import stream
+from ledger.store import sqlite, stream
 from ledger.store.errors import AlreadyTaken, RecordDamaged, Unavailable
 from ledger.store.sqlite import SqliteDatabase
 from projections.systems import SYSTEMS
@@ -50,7 +51,7 @@ class Killed(BaseException):
 
 def _execute(context, request):
     """As the route does it, with each step that it would hand to a thread run in this one."""
-    if request.may_take_long:
+    if commands.may_take_long(context, request):
         return commands.execute(context, request)
     executor = LoopExecutor(context.service, "unused")
     executor.blocking = Inline().blocking
@@ -70,6 +71,7 @@ class Simulation:
             patch.object(SqliteDatabase, "transaction", self._unreliable(SqliteDatabase.transaction)),
             patch.object(SqliteDatabase, "exclusive", lambda *_: self._exclusive()),
             patch.object(stream, "_CHECKS_AFTER_A_CONFLICT", 1),  # so that workers go on deciding on stale heads
+            patch.object(sqlite, "_QUICK_COMMIT", inf),  # so that no real clock decides anything
             patch.object(campaigns, "new_campaign_id", lambda: str(UUID(int=self.random.getrandbits(128)))),
         ):
             try:

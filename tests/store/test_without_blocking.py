@@ -1,9 +1,11 @@
-"""What a call may do on the event loop, and how PostgreSQL's statements are awaited there."""
+"""What a call may do on the event loop, and that it never keeps the loop waiting."""
 
 import asyncio
 import threading
 from contextlib import suppress
 from functools import partial
+from math import inf
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -14,6 +16,7 @@ from api.application.context import RequestContext
 from api.application.deciding import CommandRequest
 from api.application.service import Service
 from api.http.executor import LoopExecutor
+from ledger.store import sqlite
 from ledger.store.errors import Unavailable, WouldBlock
 from tests.support import loops
 from tests.support.client import sql
@@ -23,8 +26,12 @@ NOTE = command("note", text="Dawn")
 on_postgres = pytest.mark.parametrize("kind", ["postgresql"])
 
 
+on_sqlite = pytest.mark.parametrize("kind", ["sqlite"])
+
+
 @pytest.fixture
-def context(db):
+def context(db, monkeypatch):
+    monkeypatch.setattr(sqlite, "_QUICK_COMMIT", inf)
     with Service(db) as service:
         founded = campaigns.create(service, ADMIN, {"name": "Ford", "system": "freeform"})
         context = RequestContext.to(founded["id"], service, ADMIN)
@@ -64,7 +71,7 @@ def test_only_a_look_up_may_run_on_the_loop(context, database, executor):
         partial(database.query, "SELECT 1"),
         partial(database.insert, "archived_campaigns", [("x",)]),
         partial(database.piece, "entries", "state", ("true", ()), 0, 1),
-        database.transaction().__enter__,
+        partial(context.service.store.set_archived, context.stream, True),
         database.exclusive("x").__enter__,
         context.stream.head,
     ):
@@ -73,22 +80,25 @@ def test_only_a_look_up_may_run_on_the_loop(context, database, executor):
     assert database.query("SELECT count(*) FROM archived_campaigns") == [(0,)]
 
 
-def test_a_plain_command_needs_a_thread_only_to_commit_to_sqlite(context, database, executor):
+def test_a_plain_command_needs_no_thread(context, executor):
     async def play():
         return [await give(executor, context, key=key) for key in (None, "key", None)]
 
     assert loops.run(play()) == [3, 4, 5]
-    assert len(executor.handed_over) == (0 if database.awaits_commits else 3)
+    assert not executor.handed_over
     assert loops.run(give(executor, context, key="key")) == 4
 
 
-def test_the_loop_goes_on_while_a_commit_waits(context, database, executor):
+@pytest.mark.parametrize("rival", ["exclusive", "transaction", "another server"])
+def test_the_loop_goes_on_while_a_commit_waits(db, context, database, executor, rival):
     held, release = threading.Event(), threading.Event()
 
     def hold():
-        with context.stream.exclusive():
-            held.set()
-            release.wait(30)
+        with Service(db) as other:
+            lock = other.store.transaction if rival == "another server" else getattr(database, rival)
+            with lock(context.stream.id):
+                held.set()
+                release.wait(30)
 
     async def play():
         holding = asyncio.create_task(asyncio.to_thread(hold))
@@ -102,6 +112,32 @@ def test_the_loop_goes_on_while_a_commit_waits(context, database, executor):
         return await writing
 
     assert loops.run(play()) == 3
+
+
+@on_sqlite
+def test_after_a_slow_commit_a_thread_waits_for_the_disk_until_one_is_quick(context, executor, monkeypatch):
+    def is_handed_over(allowed):
+        monkeypatch.setattr(sqlite, "_QUICK_COMMIT", allowed)
+        executor.handed_over.clear()
+        loops.run(give(executor, context))
+        return bool(executor.handed_over)
+
+    quick, slow = inf, 0
+    assert [*map(is_handed_over, (quick, slow, slow, quick, quick))] == [False, False, True, True, False]
+
+
+@on_sqlite
+def test_commits_on_the_loop_do_not_let_the_log_grow(db, context, executor, monkeypatch):
+    monkeypatch.setattr(sqlite, "_COMMITS_ON_THE_LOOP", 16)
+    monkeypatch.setattr(context.stream, "save_snapshots", lambda _: None)  # whose commits would checkpoint it too
+    commands.execute(context.renewed(), CommandRequest([NOTE]))
+
+    async def play():
+        for _ in range(200):
+            await give(executor, context, command("note", text="ż" * 20_000))
+
+    loops.run(play())
+    assert Path(f"{db}-wal").stat().st_size < Path(db).stat().st_size / 2
 
 
 @on_postgres

@@ -13,7 +13,7 @@ from api.adapters.imports.options import ImportOptions
 from api.adapters.imports.report import ImportReport
 from api.application.context import RequestContext
 from api.http.auth import CAMPAIGN, AsGm, ThisServer, guarded_router
-from api.http.bodies import limited
+from api.http.bodies import receive
 from api.http.responses import answer
 from api.http.server import Server
 
@@ -40,8 +40,7 @@ async def import_file(
 async def imported(request: Request, server: Server, context: RequestContext, options: ImportOptions) -> ImportReport:
     """Spools the upload, and imports it. The upload ends before the campaign's other writers are made to wait."""
     with TemporaryFile() as spooled:
-        async for chunk in limited(request, LARGEST_FILE):
-            spooled.write(chunk)
+        await receive(request, LARGEST_FILE, spooled.write)
         importing_it = partial(importing.import_file, context, options, spooled)
         if options.dry_run:
             return await run_in_threadpool(importing_it)

@@ -13,7 +13,7 @@ from fastapi.responses import StreamingResponse
 from api.application import campaigns, sheet_transfer, transfer
 from api.application.context import RequestContext
 from api.http.auth import CAMPAIGN, AsAdmin, AsAnyone, AsGm, ThisServer, guarded_router
-from api.http.bodies import limited
+from api.http.bodies import receive
 from api.http.responses import answer
 from api.http.routes.views import At
 from api.http.schemas import Batch, Campaign, FoundedCampaign, NewFork
@@ -36,8 +36,7 @@ _A_FILE = {JSON_LINES: {"schema": {"type": "string", "format": "binary"}}}
 async def import_campaign(request: Request, server: ThisServer, admin: AsAdmin) -> Response:
     """Brings in an export under its own id. A continuation of a stored campaign is appended."""
     with TemporaryFile() as spooled:
-        async for chunk in limited(request, transfer.LARGEST_EXPORT):
-            spooled.write(chunk)
+        await receive(request, transfer.LARGEST_EXPORT, spooled.write)
         spooled.seek(0)
         importing = partial(transfer.import_campaign, server.service, admin, spooled)
         campaign, added = await server.writers.blocking(importing)

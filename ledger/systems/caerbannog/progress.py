@@ -104,9 +104,9 @@ def points_counted(state: State) -> dict[str, int]:
     return {member.id: shared_points + pooled for member in party}
 
 
-def xp_if_rested(state: State) -> dict[str, int]:
+def xp_if_rested(state: State, counted: dict[str, int]) -> dict[str, int]:
     table = state.settings.xp_table if state.settings.advancement == "progress" else ()
-    return {member: xp_for(table, points) for member, points in points_counted(state).items()}
+    return {member: xp_for(table, points) for member, points in counted.items()}
 
 
 def xp_for(table: Sequence[XpStep], points: int) -> int:

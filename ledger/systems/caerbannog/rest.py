@@ -15,7 +15,7 @@ from ledger.systems.caerbannog.character import POOL_OF, Character, Perk
 from ledger.systems.caerbannog.conditions import end_effect
 from ledger.systems.caerbannog.damage import Split
 from ledger.systems.caerbannog.healing import restore, restore_as_asked
-from ledger.systems.caerbannog.progress import departed_with_points, perks_earned, xp_if_rested
+from ledger.systems.caerbannog.progress import departed_with_points, perks_earned, points_counted, xp_if_rested
 from ledger.systems.caerbannog.skills import Trainable
 from ledger.systems.caerbannog.state import Game, State, rules
 from ledger.systems.caerbannog.threat import sleep_off_threat
@@ -153,7 +153,7 @@ def use_ability(game: Game, command: UseAbility) -> None:
 
 @rules.decider
 def rest(game: Game, command: Rest) -> None:
-    party, xp = game.state.party(), xp_if_rested(game.state)
+    party, xp = game.state.party(), xp_if_rested(game.state, points_counted(game.state))
     resting = [member.id for member in party if member.id not in command.absent]
     _check_rest(game, command, resting)
     _pass_the_night(game, command.hours)

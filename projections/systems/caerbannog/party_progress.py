@@ -46,7 +46,7 @@ def party(state: State) -> CaerbannogParty:
         entry=state.number,
         members=[member.id for member in members],
         progress=Progress(party=shared, individual=individual, total=shared + sum(individual.values())),
-        xp_if_rested=xp_if_rested(state),
+        xp_if_rested=xp_if_rested(state, counted),
         awards=[
             Award(reason=reason, character=None if earner == THE_PARTY else earner, points=points)
             for earner, earned in state.world.awards.items()

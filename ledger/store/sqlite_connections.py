@@ -1,0 +1,75 @@
+"""The connections to a SQLite file, and the lock that this process's writers queue at."""
+
+import sqlite3
+import threading
+from collections import deque
+
+from eventsourcing.utils import retry
+
+_LOCK_TIMEOUT = 10
+_MOST_IDLE = 8
+_LOG_KEPT = 2**24  # bytes. By default the log stays as large as the largest import ever made it
+# On macOS only `fullfsync` makes the drive write its cache out.
+_PRAGMAS = ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON")
+# The event loop's connection waits for no lock, and leaves checkpoints to the others, since one can take long.
+_NEVER_BLOCKING = ("busy_timeout = 0", "wal_autocheckpoint = 0", "cache_size = -256")
+
+
+class Connection(sqlite3.Connection):
+    may_block: bool
+    _is_durable: bool | None = None
+
+    def set_durable(self, durable: bool) -> None:
+        if durable is not self._is_durable:
+            self.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._is_durable = durable
+
+
+class Connections:
+    def __init__(self, path: str) -> None:
+        self._path, self._idle = path, {may_block: deque[Connection]() for may_block in (False, True)}
+
+    def borrow(self, may_block: bool) -> Connection:
+        try:
+            return self._idle[may_block].pop()
+        except IndexError:
+            opened: Connection = self._connect(may_block)
+            return opened
+
+    def give_back(self, borrowed: Connection | None) -> None:
+        if borrowed:
+            idle = self._idle[borrowed.may_block]
+            idle.append(borrowed) if len(idle) < _MOST_IDLE else borrowed.close()
+
+    def close(self) -> None:
+        for idle in self._idle.values():
+            while idle:
+                idle.pop().close()
+
+    @retry(sqlite3.OperationalError, max_attempts=2, wait=0.2)  # two first starts at once can fail without waiting
+    def _connect(self, may_block: bool) -> Connection:
+        opened = sqlite3.connect(
+            self._path, timeout=_LOCK_TIMEOUT, isolation_level=None, check_same_thread=False, factory=Connection
+        )
+        opened.may_block = may_block
+        for pragma in _PRAGMAS if may_block else _PRAGMAS + _NEVER_BLOCKING:
+            opened.execute(f"PRAGMA {pragma}")
+        return opened
+
+
+class FairLock:
+    """A plain lock goes back to the thread that has just let it go, so a rebuild could keep a command waiting."""
+
+    def __init__(self) -> None:
+        self._held, self._next = threading.Lock(), threading.Lock()
+
+    def acquire(self, blocking: bool) -> bool:
+        if not self._next.acquire(blocking):
+            return False
+        try:
+            return self._held.acquire(blocking)
+        finally:
+            self._next.release()
+
+    def release(self) -> None:
+        self._held.release()
