@@ -85,7 +85,7 @@ def test_a_long_one_is_no_parameter_and_is_stored_whole_or_not_at_all(context, m
         raise sqlite3.OperationalError
 
     entry = context.service.uow(context.stream, context.stream.head()).execute(GM, note)
-    monkeypatch.setattr(sqlite._Connection, "blobopen", failing)
+    monkeypatch.setattr(sqlite.Connection, "blobopen", failing)
     with pytest.raises(Unavailable):
         context.stream.append([entry])
     monkeypatch.undo()
