@@ -39,7 +39,7 @@ def local_api(settings: Settings) -> Iterator[FastAPI]:
 
 @contextmanager
 def opened(app: FastAPI, settings: Settings) -> Iterator[Server]:
-    """Gives the app its database. A write that is under way ends before that is closed."""
+    """Gives the app its database. What its threads have under way ends before that is closed."""
     with Service(settings.db) as service:
         server = app.state.server = Server(service, settings)
         with server.readers.threads, server.writers.threads:

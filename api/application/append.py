@@ -44,7 +44,10 @@ async def append_with_retry(context: RequestContext, decide: Callable[[AnyCampai
 
 @use_case
 def _retry(context: RequestContext, decide: Callable[[AnyCampaign], W], write: W, locked_tries: int) -> W:
-    """The first try on a head that the database has confirmed holds no lock. Later ones do, so no writer starves."""
+    """Decides and stores again, until a write lands.
+
+    The first try on a head that the database has confirmed holds no lock. Later ones do, so no writer starves.
+    """
     stream = context.stream
     while True:
         try:
@@ -80,6 +83,7 @@ def _first_decision(context: RequestContext, decide: Callable[[AnyCampaign], W])
     except Unavailable:
         raise
     except Exception as failure:  # On a head from before a restore, anything can go wrong.
+        context.service.store.database.require_a_thread()  # On the loop, a look-up may be older than the head.
         context.confirm_caller()
         if isinstance(failure, Refusal):
             stream.require_open()  # That is the reason to give, since no other command would pass either.

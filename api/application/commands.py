@@ -1,13 +1,15 @@
 """Executing commands: once, in order, all or none."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from api.application.append import append_with_retry
 from api.application.context import RequestContext, use_case
 from api.application.deciding import CommandRequest, authorised, decide
 from api.application.executor import Executor, Inline, run_to_end
+from api.application.random_tape import RandomTape
 from ledger.chain.entry import Entry
 from ledger.domain.json_values import Json
 from ledger.domain.refusals import Malformed
@@ -18,7 +20,9 @@ from ledger.store.keys import Answered
 from ledger.store.stream import StoredStream
 from projections.views.changes import changes_between
 
-_FEW_CHARACTERS = 100
+T = TypeVar("T")
+
+_SHORT_ENTRY = 2**14  # bytes
 _WITHHELD: Json = {"events": [], "changes": [], "redacted": True}
 
 
@@ -33,21 +37,28 @@ class _Write(NamedTuple):
         self.stream.append(self.uow.pending, along=self.key, provided=self.token_is_unchanged)
 
 
-def may_take_long(context: RequestContext, request: CommandRequest) -> bool:
-    """Whether it could, even with all that it needs in memory. One command can touch every character in play."""
-    return request.is_batch or request.may_reach_far or context.stream.characters_cached() > _FEW_CHARACTERS
-
-
 def execute(context: RequestContext, request: CommandRequest) -> list[Json]:
-    """In the caller's own thread, for as long as it takes."""
+    """Executes them in the caller's thread. Returns the entries as this caller may see them, which are on disk."""
     with context.service.runner.giving_way(context.stream) if request.may_reach_far else nullcontext():
-        return run_to_end(execute_with(Inline(), context, request))
+        write = run_to_end(append_with_retry(context, partial(_decided, context, request), Inline()))
+    return _shown(context, write.entries)
 
 
-async def execute_with(executor: Executor, context: RequestContext, request: CommandRequest) -> list[Json]:
-    """The entries, as this caller may see them. They are on disk by now."""
-    write = await append_with_retry(context, partial(_decided, context, request), executor)
-    return await executor.brief(partial(_shown, context, write.entries))
+async def execute_with(
+    executor: Executor, context: RequestContext, request: CommandRequest, respond: Callable[[list[Json]], T]
+) -> T:
+    """Executes them from the event loop. It also makes the answer, since encoding a long one would stall the loop."""
+    if request.may_take_long:
+        return await executor.blocking(lambda: respond(execute(context, request)))
+    tape = context.random = RandomTape(context.service.random)
+
+    def decided(head: AnyCampaign) -> _Write:
+        tape.rewind()
+        return _decided(context, request, head)
+
+    [entry] = (await append_with_retry(context, decided, executor)).entries
+    run = executor.brief if len(entry.stored) < _SHORT_ENTRY else executor.blocking
+    return await run(lambda: respond(_shown(context, [entry])))
 
 
 @use_case

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from itertools import islice
+from random import Random
 from typing import Concatenate, ParamSpec, TypeVar
 
 from api.application.auth import Caller, Credentials
@@ -34,6 +35,7 @@ class RequestContext:
     stream: StoredStream
     language: Language = "en"
     may_block: bool = True  # if not, a read raises `CatchingUp` where it would have waited for a projection
+    random: Random | None = None  # for its commands, in place of the service's
     _head: AnyCampaign | None = field(default=None, init=False)
 
     @classmethod

@@ -16,6 +16,8 @@ from ledger.domain.state import AnyCampaign
 from ledger.history.unit_of_work import BufferedStream, UnitOfWork
 from projections.visibility.policy import VisibilityPolicy
 
+_SHORT = 2_000  # bytes of a command
+
 
 class CommandRequest(NamedTuple):
     """One command or a batch, as a caller sent it."""
@@ -32,6 +34,10 @@ class CommandRequest(NamedTuple):
     @property
     def may_reach_far(self) -> bool:
         return any(each.get("type") in ("void", "amend", "insert") for each in self.commands)
+
+    @property
+    def may_take_long(self) -> bool:
+        return self.is_batch or self.may_reach_far or len(canonical(self.commands)) > _SHORT
 
     def place(self, index: int) -> int | None:
         return index if self.is_batch else None
@@ -74,7 +80,7 @@ def authorised(policy: VisibilityPolicy, request: CommandRequest, uow: UnitOfWor
 
 
 def _for_a_game_master(context: RequestContext, request: CommandRequest, head: AnyCampaign) -> UnitOfWork:
-    uow, actor = context.service.uow(context.stream, head), context.caller.viewer.actor
+    uow, actor = context.service.uow(context.stream, head, context.random), context.caller.viewer.actor
     request.require_head(head)
     for index, sent in enumerate(request.commands):
         with AtIndex(request.place(index)):
@@ -85,7 +91,7 @@ def _for_a_game_master(context: RequestContext, request: CommandRequest, head: A
 def _for_a_player(
     context: RequestContext, policy: VisibilityPolicy, request: CommandRequest, head: AnyCampaign, dry_run: bool
 ) -> UnitOfWork:
-    uow, viewer = context.service.uow(context.stream, head), policy.viewer
+    uow, viewer = context.service.uow(context.stream, head, context.random), policy.viewer
     commands = authorised(policy, request, uow, dry_run)
     request.require_head(head)
     for index, (sent, command) in enumerate(zip(request.commands, commands, strict=True)):

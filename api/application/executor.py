@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 class Executor(Protocol):
     def brief(self, step: Callable[[], T], /) -> Awaitable[T]:
-        """For a step that is quick unless it needs the database, and that is safe to break off and start again."""
+        """Runs a step that is mostly quick, and that is safe to break off and start again."""
 
     def blocking(self, step: Callable[[], T], /) -> Awaitable[T]: ...
 
@@ -23,7 +23,7 @@ class Inline:
 
 
 def run_to_end(coroutine: Coroutine[Any, Any, T]) -> T:
-    """For one whose executor is `Inline`. It never suspends, so it needs no event loop."""
+    """Runs a coroutine whose executor is `Inline`. That never suspends, so it needs no event loop."""
     try:
         coroutine.send(None)
     except StopIteration as end:

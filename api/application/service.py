@@ -34,8 +34,8 @@ class Service:
         self.runner = Runner(self.store, projections)
         self.now, self.random = now, random or SystemRandom()
 
-    def uow(self, stream: EventStream, head: AnyCampaign) -> UnitOfWork:
-        return UnitOfWork(stream, head, self.now, self.random)
+    def uow(self, stream: EventStream, head: AnyCampaign, random: Random | None = None) -> UnitOfWork:
+        return UnitOfWork(stream, head, self.now, random or self.random, self.store.database.check_deadline)
 
     def close(self) -> None:
         self.runner.stop()

@@ -12,12 +12,14 @@ _THREADS = 32
 
 
 class LoopExecutor:
+    """An `Executor` with a pool of threads for all that is not brief."""
+
     def __init__(self, service: Service, name: str) -> None:
         self._database, self.threads = service.store.database, Threads(name, _THREADS)
         self.blocking = self.threads.run
 
     async def brief(self, step: Callable[[], T], /) -> T:
-        """If it turns out to need more than look-ups, it starts again in a thread."""
+        """Runs a step on the loop. If it would block, or takes too long, it starts again in a thread."""
         try:
             return await self._database.without_blocking(step)
         except WouldBlock:

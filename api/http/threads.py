@@ -14,7 +14,7 @@ _Inbox = SimpleQueue[_Job | None]
 
 
 class Threads:
-    """A commit to SQLite waits for one of these, and `run_in_executor` takes twice as long to hand a job over and back.
+    """Threads that start as they are needed. `run_in_executor` takes twice as long to hand a job over and back.
 
     A job goes to the thread that was busy last, so a quiet server keeps to one thread's memory. Only the event loop
     gives it jobs, so it needs no lock.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from api.http.responses import View
 from projections.visibility.audience import Viewer
 
-CAPACITY = 4 * 2**20  # in bytes
+CAPACITY = 2 * 2**20  # in bytes
 _OVERHEAD = 2_000  # of the objects that hold one view
 
 

@@ -1,6 +1,6 @@
 """A decision under way: the events so far, and the state that they lead to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol
 
@@ -35,9 +35,12 @@ class Decision(Generic[C, W, S]):
     lenient: bool = False  # soft rules pass
     owner: str | None = None  # the player who owns a character created now
     rerolled: Sequence[Event] = ()  # for a reroll, what its test gave before it
+    pace: Callable[[], None] | None = None  # called before each event, and may raise to break the decision off
     events: list[Event] = field(default_factory=list)
 
     def emit(self, event: Event) -> None:
+        if self.pace:
+            self.pace()
         event = event.completed(self.state)
         self.state = self.rules.evolve(self.state, event)
         self.events.append(event)

@@ -1,6 +1,6 @@
 """A rule system: its kinds of state, and how it decides and evolves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic
 
 from pydantic import ValidationError
@@ -41,8 +41,9 @@ class System(Registry, Generic[C, W, S]):
         kept: bool = False,
         owner: str | None = None,
         rerolled: Sequence[Event] = (),
+        pace: Callable[[], None] | None = None,
     ) -> Decision[C, W, S]:
-        decision = Decision(state, dice, self, number, kept or command.override is not None, owner, rerolled)
+        decision = Decision(state, dice, self, number, kept or command.override is not None, owner, rerolled, pace)
         self.deciders[command.type](decision, command)
         if command.secret and isinstance(command, Create):
             keep_secret(decision)

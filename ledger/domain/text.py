@@ -39,5 +39,6 @@ def held_as(name: str, held: Collection[str]) -> str:
     return alike[0] if len(alike) == 1 else name
 
 
-def _as_heard(name: str) -> list[str]:
-    return unicodedata.normalize("NFD", name).casefold().split()
+@lru_cache(maxsize=512)  # Each new name is compared with all that are held.
+def _as_heard(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFD", name).casefold().split())

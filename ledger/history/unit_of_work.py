@@ -69,9 +69,16 @@ class UnitOfWork(BufferedStream):
     random source, for dice and salts, are passed in.
     """
 
-    def __init__(self, stored: EventStream, head: AnyCampaign, now: Callable[[], datetime], random: Random) -> None:
+    def __init__(
+        self,
+        stored: EventStream,
+        head: AnyCampaign,
+        now: Callable[[], datetime],
+        random: Random,
+        pace: Callable[[], None] | None = None,
+    ) -> None:
         super().__init__(stored, head)
-        self.state, self._now, self._random = head, now, random
+        self.state, self._now, self._random, self._pace = head, now, random, pace
 
     def found(self, actor: Actor, campaign_id: str, sent: Json) -> Entry:
         settings = read_settings(self.system.settings_type, sent.get("settings", {})).as_json()
@@ -108,8 +115,9 @@ class UnitOfWork(BufferedStream):
             case Reveal():
                 return decide_reveal(self, head, command), None
             case _:
+                owner, pace = owner_for(actor), self._pace
                 return self.system.decide(
-                    self.state, command, dice, number=head + 1, owner=owner_for(actor)
+                    self.state, command, dice, number=head + 1, owner=owner, pace=pace
                 ).events, None
         return corrected.events(), corrected
 

@@ -4,6 +4,8 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from math import inf
+from time import perf_counter
 from typing import Any, TypeVar
 
 from ledger.store.errors import WouldBlock
@@ -13,11 +15,13 @@ Row = tuple[Any, ...]
 Statement = tuple[str, Row]
 
 LONG_VALUE = 2**20  # bytes, such as the void of an import. A driver copies each value, and may keep the room it took
+_LONGEST_ON_THE_LOOP = 0.005  # seconds
 
 
 class _ThreadState(threading.local):
     connection: Any = None  # of its transaction, which every statement of the thread joins
     may_block = True
+    deadline = inf  # of its call on the event loop
     outcomes: Mapping[Statement, list[Row] | Exception] = {}  # of those that were awaited for its call
 
 
@@ -38,15 +42,20 @@ class Database(ABC):
 
         Any other use of the database raises `WouldBlock`, and so does one of these that would keep the loop waiting.
         """
-        self._open.may_block = False
+        self._open.may_block, self._open.deadline = False, perf_counter() + _LONGEST_ON_THE_LOOP
         try:
             return call()
         finally:
-            self._open.may_block = True
+            self._open.may_block, self._open.deadline = True, inf
 
-    def will_block(self) -> None:
-        """To be called before anything that may wait, or take long."""
+    def require_a_thread(self) -> None:
+        """Raises `WouldBlock` on the event loop. It comes before anything that may wait, or take long."""
         if not self._open.may_block:
+            raise WouldBlock
+
+    def check_deadline(self) -> None:
+        """Raises `WouldBlock` once a call has had its time on the event loop."""
+        if perf_counter() > self._open.deadline:
             raise WouldBlock
 
     @abstractmethod

@@ -68,7 +68,7 @@ class PostgresDatabase(Database):
 
     @contextmanager
     def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[None]:
-        self.will_block()
+        self.require_a_thread()
         outer = self._open.connection
         with (
             self._connections.lent(self._open.connection) as connection,
@@ -98,14 +98,14 @@ class PostgresDatabase(Database):
         try:
             rows = self.query(sql, *parameters) if self._open.may_block else self._awaited((sql, parameters))
         except ConnectionLost:
-            self.will_block()  # for the second try that a query gets
+            self.require_a_thread()  # for the second try that a query gets
             raise
         return rows[0] if rows else None
 
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
         if not rows:
             return
-        self.will_block()
+        self.require_a_thread()
         with self._connections.lent(self._open.connection) as connection, connection.cursor() as cursor:
             if on_conflict:
                 marks = ",".join(["%s"] * len(rows[0]))
@@ -162,7 +162,7 @@ class PostgresDatabase(Database):
         return outcome
 
     def _execute(self, sql: str, parameters: Row, is_long: bool = False) -> list[Row]:
-        self.will_block()
+        self.require_a_thread()
         with self._connections.lent(self._open.connection, is_long) as connection:
             cursor = connection.cursor() if is_long else connection.own_cursor  # which keeps its last parameters
             cursor.execute(sql.replace("?", "%s").encode(), parameters or None)

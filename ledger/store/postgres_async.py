@@ -18,6 +18,8 @@ from ledger.store.database import Row
 
 
 class AsyncStatements:
+    """One connection's awaited statements, each prepared once unless a pooler stands in between."""
+
     def __init__(self, connection: psycopg.Connection[Row]) -> None:
         self._libpq, self._adapter = connection.pgconn, Transformer(connection.adapters)
         self._prepares = connection.prepare_threshold is not None

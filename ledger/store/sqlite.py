@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import quote
 
 import orjson
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from ledger.store.database import LONG_VALUE, Database, Row, Statement
 from ledger.store.errors import AlreadyTaken, CannotOpen, CannotWrite, Unavailable, WouldBlock
@@ -59,7 +59,7 @@ class SqliteDatabase(Database):
         self._path = str(path.resolve())
         self._connections = Connections(self._path)
         self._writing = FairLock()  # SQLite's own waiting polls, and so wakes late
-        self._left_to_the_loop = 0  # commits
+        self._left_to_the_loop = 0  # commits that the event loop may make. None after a slow write, until a quick one
 
     @contextmanager
     def transaction(self, lock: str | None = None, *, durable: bool = True) -> Iterator[None]:
@@ -74,21 +74,23 @@ class SqliteDatabase(Database):
     @contextmanager
     def exclusive(self, lock: str) -> Iterator[None]:
         """A file lock, since SQLite's own would stop every campaign. It ends with the process that holds it."""
-        self.will_block()
         try:
-            held = FileLock(self._lock_file(lock), is_singleton=True).acquire(poll_interval=0.005)
+            file = FileLock(self._lock_file(lock), is_singleton=True)
+            held = file.acquire(poll_interval=0.005, blocking=self._open.may_block)
+        except Timeout:
+            raise WouldBlock from None
         except OSError as error:
             raise CannotWrite(str(error)) from error
         with held:
             yield
 
     def query(self, sql: str, *parameters: Any) -> list[Row]:
-        self.will_block()
+        self.require_a_thread()
         return self._rows(sql, parameters)
 
     def look_up(self, sql: str, *parameters: Any) -> Row | None:
-        """With a write-ahead log, no writer holds it up."""
-        return rows[0] if (rows := self._rows(sql, parameters)) else None
+        rows = self._rows(sql, parameters)  # With a write-ahead log, no writer holds it up.
+        return rows[0] if rows else None
 
     def insert(self, table: str, rows: Sequence[Row], on_conflict: str | None = None) -> None:
         """Many rows in each statement, since each statement has to wait for the interpreter's lock again."""
@@ -114,10 +116,10 @@ class SqliteDatabase(Database):
         return sql, (*values, *condition[1])
 
     def insert_locked(self, lock: str, table: str, row: Statement, state: bytes, along: Statement | None) -> None:
-        """The event loop may commit a short one, if no other writer is at work and the disk was quick the last time."""
-        is_long, began = len(state) >= LONG_VALUE, perf_counter()
+        is_long = len(state) >= LONG_VALUE
         if is_long or self._left_to_the_loop <= 0:
-            self.will_block()
+            self.require_a_thread()
+        self._left_to_the_loop = _COMMITS_ON_THE_LOOP if self._open.may_block else self._left_to_the_loop - 1
         is_alone = not (along or is_long or self.in_transaction)  # and so a transaction in itself
         with self._as_the_writer(lock, durable=True) if is_alone else self.transaction(lock):
             insert = f"INSERT INTO {table} VALUES ({row[0]}, "  # A SELECT would take a temporary table.
@@ -129,15 +131,12 @@ class SqliteDatabase(Database):
                 self._rows(f"{insert}?)", (*row[1], state))
             if along:
                 self._rows(*along)
-        if not self.in_transaction:
-            left = _COMMITS_ON_THE_LOOP if self._open.may_block else self._left_to_the_loop - 1
-            self._left_to_the_loop = left if perf_counter() - began < _QUICK_COMMIT else 0
 
     def piece(self, table: str, column: str, condition: Statement, start: int, length: int) -> bytes:
-        self.will_block()
+        self.require_a_thread()
         borrowed = None
         try:
-            connection = self._open.connection or (borrowed := self._connections.borrow(self._open.may_block))
+            connection = self._open.connection or (borrowed := self._connections.borrow(may_block=True))
             sql = f"SELECT rowid FROM {table} WHERE {condition[0]} AND typeof({column}) = 'blob'"
             for (row,) in connection.execute(sql, condition[1]).fetchall():
                 with connection.blobopen(table, column, row, readonly=True) as blob:
@@ -177,7 +176,7 @@ class SqliteDatabase(Database):
         with held:
             if not self._writing.acquire(blocking=self._open.may_block):
                 raise WouldBlock
-            connection = None
+            connection, began = None, perf_counter()
             try:
                 connection = self._open.connection = self._connections.borrow(self._open.may_block)
                 connection.set_durable(durable)
@@ -187,6 +186,8 @@ class SqliteDatabase(Database):
             finally:
                 self._open.connection = None
                 self._connections.give_back(connection)
+                if perf_counter() - began > _QUICK_COMMIT:
+                    self._left_to_the_loop = 0
                 self._writing.release()
 
     def _translated(self, error: sqlite3.Error) -> BaseException:

@@ -11,8 +11,8 @@ _MOST_IDLE = 8
 _LOG_KEPT = 2**24  # bytes. By default the log stays as large as the largest import ever made it
 # On macOS only `fullfsync` makes the drive write its cache out.
 _PRAGMAS = ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON")
-# The event loop's connection waits for no lock, and leaves checkpoints to the others, since one can take long.
-_NEVER_BLOCKING = ("busy_timeout = 0", "wal_autocheckpoint = 0", "cache_size = -256")
+# The event loop's connection leaves checkpoints to the others, since one can take long.
+_NEVER_BLOCKING = ("wal_autocheckpoint = 0", "cache_size = -256")
 
 
 class Connection(sqlite3.Connection):
@@ -48,8 +48,9 @@ class Connections:
 
     @retry(sqlite3.OperationalError, max_attempts=2, wait=0.2)  # two first starts at once can fail without waiting
     def _connect(self, may_block: bool) -> Connection:
+        timeout = _LOCK_TIMEOUT if may_block else 0
         opened = sqlite3.connect(
-            self._path, timeout=_LOCK_TIMEOUT, isolation_level=None, check_same_thread=False, factory=Connection
+            self._path, timeout=timeout, isolation_level=None, check_same_thread=False, factory=Connection
         )
         opened.may_block = may_block
         for pragma in _PRAGMAS if may_block else _PRAGMAS + _NEVER_BLOCKING:

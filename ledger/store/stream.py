@@ -67,12 +67,10 @@ class StoredStream:
     def likely_head(self) -> AnyCampaign | None:
         """The cached head, for a writer, whose append checks it. While other processes write too, it asks first."""
         if self._checks_left > 0:
+            head = self.cached_head()
             self._checks_left -= 1
-            return self.cached_head()
+            return head
         return heads[0] if (heads := self._heads) else None
-
-    def characters_cached(self) -> int:
-        return len(heads[0].roster.loaded) if (heads := self._heads) else 0
 
     def head(self, at_least: int | None = None) -> AnyCampaign:
         """The latest state. With `at_least`, a cached one that has come that far will do, and is not checked."""
@@ -80,7 +78,7 @@ class StoredStream:
             return latest
         if at_least is not None and (heads := self._heads) and heads[0].number >= at_least:
             return heads[0]
-        self._database.will_block()
+        self._database.require_a_thread()
         # One thread folds while the others wait. One that holds a transaction must not: the folder may need it.
         with nullcontext() if self._database.in_transaction else self._folding:
             if not ((heads := self._heads) and self.holds(*heads[0].position[:2])):

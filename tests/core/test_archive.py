@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from ledger.chain.entry import Entry
@@ -35,6 +37,23 @@ def test_an_archived_character_can_be_read_keeps_their_id_and_can_come_back(tabl
     table.refuses("character_exists", "create_character", name="Foe 3")
     table.when("adjust", character="foe-3", field="status", value="active", reason="He was only hiding")
     assert [each.id for each in table.state.roster.in_play()] == ["antonio", "foe-3"]
+
+
+def test_the_roster_tells_kinds_and_changes_as_finding_each_character_would(table):
+    table.given(ANTONIO | {"name": "Ada"}, command("retire", character="ada"))
+    rosters = [table.state.roster]
+    for index in range(64):
+        rosters.append(table.given(command("create_opponent", name=f"Rat {index}", tier="minion")).state.roster)
+        table.given(command("retire", character=f"rat-{index}"))
+    table.when("adjust", character="foe-3", field="status", value="active", reason="He was only hiding")
+    last = table.state.roster
+    assert not {"ada", "foe-4", "rat-0"} & last.loaded.keys()
+    kinds = {"antonio": "player", "ada": "player", "foe-4": "npc", "rat-0": "opponent", "nobody": None}
+    assert {id: last.kind_of(id) for id in kinds} == kinds
+    for earlier, later in pairwise([*rosters, last]):
+        changes = later.changes_since(earlier)
+        assert changes == {id: (earlier.find(id), later.find(id)) for id in changes} != {}
+    assert changes["foe-3"][0].retired
 
 
 def test_a_correction_reaches_the_archive_and_leaves_past_archives_alone(table):

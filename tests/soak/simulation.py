@@ -25,7 +25,7 @@ from api.application.refusals import Forbidden
 from api.application.service import Service
 from api.http.executor import LoopExecutor
 from ledger.domain.refusals import Refusal
-from ledger.store import sqlite, stream
+from ledger.store import database, sqlite, stream
 from ledger.store.errors import AlreadyTaken, RecordDamaged, Unavailable
 from ledger.store.sqlite import SqliteDatabase
 from projections.systems import SYSTEMS
@@ -51,11 +51,9 @@ class Killed(BaseException):
 
 def _execute(context, request):
     """As the route does it, with each step that it would hand to a thread run in this one."""
-    if commands.may_take_long(context, request):
-        return commands.execute(context, request)
     executor = LoopExecutor(context.service, "unused")
     executor.blocking = Inline().blocking
-    return run_to_end(commands.execute_with(executor, context, request))
+    return run_to_end(commands.execute_with(executor, context, request, list))
 
 
 class Simulation:
@@ -72,6 +70,7 @@ class Simulation:
             patch.object(SqliteDatabase, "exclusive", lambda *_: self._exclusive()),
             patch.object(stream, "_CHECKS_AFTER_A_CONFLICT", 1),  # so that workers go on deciding on stale heads
             patch.object(sqlite, "_QUICK_COMMIT", inf),  # so that no real clock decides anything
+            patch.object(database, "_LONGEST_ON_THE_LOOP", inf),
             patch.object(campaigns, "new_campaign_id", lambda: str(UUID(int=self.random.getrandbits(128)))),
         ):
             try:
@@ -229,15 +228,15 @@ class Simulation:
 
     def _unreliable(self, transaction):
         @contextmanager
-        def unreliable(database, lock=None, *, durable=True):
-            at_risk = durable and not database.in_transaction
+        def unreliable(store, lock=None, *, durable=True):
+            at_risk = durable and not store.in_transaction
             fault = next((each for each in _AT_A_COMMIT if at_risk and self._strikes(0.03, each)), None)
-            if self._killed_in and not database.in_transaction:
+            if self._killed_in and not store.in_transaction:
                 self._killed_in -= 1
                 fault = None if self._killed_in else self.random.choice(_AT_A_COMMIT[2:])
             if self._full_for and not (self._calm and durable):
                 raise Unavailable("the disk is full")
-            with transaction(database, lock, durable=False):  # no power is cut here, so waiting for a disk adds nothing
+            with transaction(store, lock, durable=False):  # no power is cut here, so waiting for a disk adds nothing
                 yield
                 if fault in ("commit fails", "killed before a commit"):
                     raise Killed if "killed" in fault else Unavailable

@@ -124,7 +124,8 @@ def test_a_token_that_this_server_revokes_is_refused_before_any_write_is_tried(w
     writers[0].args[0].store.tokens.revoke(*sql(db, "SELECT campaign, id FROM tokens")[0], "now")
     with pytest.raises(Unauthenticated):
         writers[0](NOTE)
-    assert set(calls) - {"query"} == {"look_up"}
+    assert calls[0] == "look_up"
+    assert not {"insert_locked", "exclusive"} & set(calls)
 
 
 @pytest.mark.parametrize("key", [None, "key"])

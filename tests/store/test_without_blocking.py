@@ -4,8 +4,10 @@ import asyncio
 import threading
 from contextlib import suppress
 from functools import partial
+from itertools import chain, repeat
 from math import inf
 from pathlib import Path
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -16,6 +18,7 @@ from api.application.context import RequestContext
 from api.application.deciding import CommandRequest
 from api.application.service import Service
 from api.http.executor import LoopExecutor
+from ledger.domain.refusals import Refusal
 from ledger.store import sqlite
 from ledger.store.errors import Unavailable, WouldBlock
 from tests.support import loops
@@ -32,6 +35,7 @@ on_sqlite = pytest.mark.parametrize("kind", ["sqlite"])
 @pytest.fixture
 def context(db, monkeypatch):
     monkeypatch.setattr(sqlite, "_QUICK_COMMIT", inf)
+    monkeypatch.setattr("ledger.store.database._LONGEST_ON_THE_LOOP", inf)
     with Service(db) as service:
         founded = campaigns.create(service, ADMIN, {"name": "Ford", "system": "freeform"})
         context = RequestContext.to(founded["id"], service, ADMIN)
@@ -56,7 +60,7 @@ def executor(context, monkeypatch):
 
 
 async def give(executor, context, sent=NOTE, key=None):
-    [entry] = await commands.execute_with(executor, context.renewed(), CommandRequest([sent], key=key))
+    [entry] = await commands.execute_with(executor, context.renewed(), CommandRequest([sent], key=key), list)
     return entry["number"]
 
 
@@ -72,7 +76,6 @@ def test_only_a_look_up_may_run_on_the_loop(context, database, executor):
         partial(database.insert, "archived_campaigns", [("x",)]),
         partial(database.piece, "entries", "state", ("true", ()), 0, 1),
         partial(context.service.store.set_archived, context.stream, True),
-        database.exclusive("x").__enter__,
         context.stream.head,
     ):
         with pytest.raises(WouldBlock):
@@ -81,6 +84,9 @@ def test_only_a_look_up_may_run_on_the_loop(context, database, executor):
 
 
 def test_a_plain_command_needs_no_thread(context, executor):
+    with context.stream.exclusive():  # as a writer who once lost a race did
+        pass
+
     async def play():
         return [await give(executor, context, key=key) for key in (None, "key", None)]
 
@@ -115,6 +121,36 @@ def test_the_loop_goes_on_while_a_commit_waits(db, context, database, executor, 
 
 
 @on_sqlite
+def test_a_long_command_a_long_decision_and_a_long_answer_each_go_to_a_thread(context, executor, monkeypatch):
+    def steps_handed_over(sent):
+        executor.handed_over.clear()
+        loops.run(give(executor, context, sent))
+        return len(executor.handed_over)
+
+    assert steps_handed_over(command("note", text="Dawn " * 500)) == 1
+    party = [command("freeform.create_character", name=f"Ada {each}") for each in range(300)]
+    commands.execute(context.renewed(), CommandRequest(party, is_batch=True))
+    assert steps_handed_over(command("freeform.award_xp", amount=1)) == 1
+    monkeypatch.setattr("ledger.store.database._LONGEST_ON_THE_LOOP", -1)
+    assert steps_handed_over(NOTE) == 1
+
+
+@pytest.mark.parametrize("key", [None, "key"])
+def test_a_decision_that_starts_again_meets_the_same_dice(context, executor, key):
+    """A first die of 1 leaves no dice to throw, which is refused."""
+
+    async def is_refused(first_die):
+        faces = chain([first_die - 1], repeat(2 - first_die))
+        context.service.random = SimpleNamespace(getrandbits=lambda _: next(faces))
+        try:
+            return not await give(executor, context, command("roll", expression="(1d2-1)d6"), key)
+        except Refusal:
+            return True
+
+    assert [loops.run(is_refused(each)) for each in (1, 2)] == [True, False]
+
+
+@on_sqlite
 def test_after_a_slow_commit_a_thread_waits_for_the_disk_until_one_is_quick(context, executor, monkeypatch):
     def is_handed_over(allowed):
         monkeypatch.setattr(sqlite, "_QUICK_COMMIT", allowed)
@@ -130,14 +166,16 @@ def test_after_a_slow_commit_a_thread_waits_for_the_disk_until_one_is_quick(cont
 def test_commits_on_the_loop_do_not_let_the_log_grow(db, context, executor, monkeypatch):
     monkeypatch.setattr(sqlite, "_COMMITS_ON_THE_LOOP", 16)
     monkeypatch.setattr(context.stream, "save_snapshots", lambda _: None)  # whose commits would checkpoint it too
+    monkeypatch.setattr(context.service.runner, "after_write", lambda *_: None)
     commands.execute(context.renewed(), CommandRequest([NOTE]))
 
     async def play():
-        for _ in range(200):
-            await give(executor, context, command("note", text="ż" * 20_000))
+        for _ in range(1_500):
+            await give(executor, context, command("note", text="ż" * 900))
 
     loops.run(play())
-    assert Path(f"{db}-wal").stat().st_size < Path(db).stat().st_size / 2
+    assert len(executor.handed_over) < 100
+    assert Path(f"{db}-wal").stat().st_size < 6 * 2**20  # A checkpoint is due at 4 MB.
 
 
 @on_postgres

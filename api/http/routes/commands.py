@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from fastapi import Body, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from api.application.commands import execute, execute_with, may_take_long, preview
+from api.application.commands import execute_with, preview
 from api.application.deciding import CommandRequest
 from api.http.auth import CAMPAIGN, CommandRoute, context_of, guarded_router
 from api.http.responses import answer
@@ -77,10 +77,7 @@ async def _preview(request: Request, sent: CommandRequest) -> Response:
 async def _execute(request: Request, sent: CommandRequest, respond: Callable[[list[Json]], Response]) -> Response:
     server, context = server_of(request), context_of(request)
     async with server.turn_to_write(context.stream.id):
-        if may_take_long(context, sent):  # Even encoding its answer could stall every campaign.
-            response = await server.writers.blocking(lambda: respond(execute(context, sent)))
-        else:
-            response = respond(await execute_with(server.writers, context, sent))
+        response = await execute_with(server.writers, context, sent, respond)
     server.followers.poke(context.stream.id)
     return response
 
