@@ -31,7 +31,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         yield speedup(
             f"`/rebuild` of {new.size:,} entries with all its projections, against the first release", 3, *rebuilds
         )
-        rounds = [[_cpu_for_commands(each, seed) for each in (new, old)] for seed in range(2, 7)]
+        rounds = [[_cpu_for_commands(each, seed) for each in (new, old)] for seed in range(2, 17)]
         used = (sum(column) / len(rounds) / _COMMANDS for column in zip(*rounds, strict=True))
         yield speedup(
             "the server's CPU time for a command with all its projections, against the first release", 1.5, *used
