@@ -43,7 +43,7 @@ def _timed(bench: Bench, fill: Callable[[Campaign], None]) -> float:
     for name in NAMES:
         campaign.execute("freeform.create_character", name=name)
     elapsed = seconds(lambda: fill(campaign))
-    campaign.call("GET", "sessions", timeout=None)  # waits for the index, whose upkeep would blur the next figure
+    campaign.wait_for_projections()  # whose work would blur the next figure
     return elapsed
 
 

@@ -9,10 +9,11 @@ from eventsourcing.utils import retry
 _LOCK_TIMEOUT = 10
 _MOST_IDLE = 8
 _LOG_KEPT = 2**24  # bytes. By default the log stays as large as the largest import ever made it
+_CACHE = 768  # kB for each connection. Any other's write empties it, and the system caches the file anyway
 # On macOS only `fullfsync` makes the drive write its cache out.
-_PRAGMAS = ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON")
+_PRAGMAS = ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON", f"cache_size = -{_CACHE}")
 # The event loop's connection leaves checkpoints to the others, since one can take long.
-_NEVER_BLOCKING = ("wal_autocheckpoint = 0", "cache_size = -256")
+_NEVER_BLOCKING = ("wal_autocheckpoint = 0",)
 
 
 class Connection(sqlite3.Connection):
