@@ -59,19 +59,17 @@ class System(Registry, Generic[C, W, S]):
             state = self.evolve(state, event)
         return state
 
-    def refold(self, state: Campaign[C, W, S], events: Iterable[Event]) -> Campaign[C, W, S]:
-        """A fold of events that passed `fold` before they were stored. It does not search the archive for new ids."""
+    def refold(self, state: Campaign[C, W, S], events: Iterable[Json]) -> Campaign[C, W, S]:
+        """A fold of stored events, which have passed `fold` before. It does not search the archive for new ids."""
         for event in events:
-            state = self.evolvers[event.type](state, event)
+            if self.evolvers.get(event["type"]) is not unchanged:
+                change = self._read_event(event)
+                state = self.evolvers[change.type](state, change)
         return state
 
     def read_changes(self, events: Iterable[Json]) -> list[Event]:
         """Just the events that change the state. Most are rolls, which do not, and so need not be parsed."""
-        changes = []
-        for event in events:
-            if self.evolvers.get(event["type"]) is not unchanged:
-                changes.append(self._read_event(event))  # noqa: PERF401  (a comprehension costs a call in 3.11)
-        return changes
+        return [self._read_event(each) for each in events if self.evolvers.get(each["type"]) is not unchanged]
 
     def read_command(self, fields: Json, *within: str) -> Command:
         command_type = fields.get("type")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ledger.chain.entry import Entry
 from ledger.domain.shared.sessions import SESSION_BOUNDS
 from ledger.domain.state import AnyCampaign
-from ledger.history.effective import EffectiveHistory, Item, as_known, reach
+from ledger.history.effective import EffectiveHistory, Item, as_given, as_known, reach
 from ledger.history.references import Reference
 from ledger.history.stream import EventStream, Snapshot, entry_at
 
@@ -33,14 +33,15 @@ def state_at(stream: EventStream, number: int, known_at: int | None = None, *, i
     """
     history, system = EffectiveHistory(stream, known_at or number), stream.system
     state = _nearest_snapshot(history, number)
-    plan, fold = SnapshotPlan(history, state.number, number), system.fold if is_new else system.refold
+    plan, stop = SnapshotPlan(history, state.number, number), 0
     for entry in history.entries(state.number, number):
-        if changes := system.read_changes(history.events_at(entry)):
-            state = fold(state, changes)
+        is_plain = entry.number < stop
+        events = entry.events if is_plain else history.events_at(entry)
+        state = system.fold(state, system.read_changes(events)) if is_new else system.refold(state, events)
         # Of the position an evolver reads only the game session, so most entries need not move it on.
-        if (is_due := plan.is_due(entry)) or entry.number == number or entry.type in SESSION_BOUNDS:
-            state = placed_after(entry, state)
-            if is_due:
+        if not is_plain or entry.type in SESSION_BOUNDS:
+            state, stop = placed_after(entry, state), plan.next_stop(entry.number)
+            if plan.is_due(entry):
                 stream.save_snapshots(plan.snapshots_of(state))
     return state
 
@@ -73,10 +74,17 @@ def walk(history: EffectiveHistory, after: int, until: int) -> Iterator[tuple[St
     stream, system, plan = history.stream, history.system, SnapshotPlan(history, after, until)
     state = state_at(stream, after, history.known_at)
     known = state_at(stream, after) if plan.correction_over(after) else state
+    stop = 0
     for entry in stream.entries(after, until):
-        in_force = []
+        if entry.number < stop and entry.is_played:
+            item, folded = as_given(system, entry), system.refold(state, entry.events)
+            known = folded.placed(folded.roster, folded.position.after(entry))
+            yield Step(item, state, known), [Step(item, state, folded)]
+            state = known
+            continue
+        in_force, stop = [], plan.next_stop(entry.number)
         for item in history.items_at(entry):
-            before, state = state, system.refold(state, system.read_changes(item.events))
+            before, state = state, system.refold(state, item.events)
             in_force.append(Step(item, before, state))
         untidied, state = state.roster, placed_after(entry, state)
         if entry.number == until and (over := plan.correction_over(until)):
@@ -101,7 +109,7 @@ def placed_after(entry: Entry, state: AnyCampaign) -> AnyCampaign:
 
 
 class SnapshotPlan:
-    """Which states of a fold are worth saving.
+    """Which states of a fold are worth saving, and so where it has to stop.
 
     Those as known are saved at every 64th entry and at each correction. Beneath a correction they are out of date, so
     it gets snapshots of its own, at distances that double. A later one then folds at most twice as far as it reaches.
@@ -125,6 +133,13 @@ class SnapshotPlan:
                 self._corrections.append(correction)
         self._reaches.reverse()
         self._corrections.reverse()
+        self._stops = sorted({*self._reaches, *self._due, until})
+
+    def next_stop(self, place: int) -> int:
+        """The next place that is due, corrected or the last. Until then, each entry's own events are in force."""
+        if place >= self._stops[-1] or self.correction_over(place):
+            return place + 1
+        return min(self._stops[bisect_right(self._stops, place)], place + SNAPSHOT_EVERY - place % SNAPSHOT_EVERY)
 
     def correction_over(self, place: int) -> Reference | None:
         """The last correction after this place that reaches it."""
