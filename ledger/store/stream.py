@@ -117,8 +117,7 @@ class StoredStream:
             written = [Reference.of(entry) for entry in uow.pending if entry.refers_back]
             index.extend(uow.base.number, uow.state.number, written)
         self._cache(uow.state)
-        if uow.snapshots:
-            self.save_snapshots(uow.snapshots)
+        self.save_snapshots(uow.snapshots)
 
     def start_over(self) -> None:
         """Drops its snapshots and caches. No answer changes."""
@@ -140,7 +139,7 @@ class StoredStream:
     def entries(self, after: int, until: int) -> Iterator[Entry]:
         count = _READ_AT_ONCE
         while after < until:
-            first, last, size = after, min(until, after + count), 0
+            last, size = min(until, after + count), 0
             for recorded in self._events.get(self.id, gt=after, lte=last):
                 if not isinstance(recorded, EntryRecorded) or recorded.originator_version != after + 1:
                     break
@@ -149,8 +148,7 @@ class StoredStream:
                 yield recorded.entry
             if after < last:
                 raise RecordDamaged(f"entry {after + 1} of {self.id} is missing")
-            # A long read goes on in fewer round trips, if its entries are small.
-            count = max(_READ_AT_ONCE, min(2 * count, (last - first) * _BYTES_AT_ONCE // size))
+            count = _next_count(count, size)
 
     def entries_numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
         # Not `IN`: where most campaigns are short, PostgreSQL would plan to read a whole one and filter it.
@@ -216,10 +214,20 @@ def _references(database: Database, campaign_id: str, after: int, until: int) ->
 def _rows(database: Database, campaign_id: str, condition: str, after: int, until: int) -> Iterator[tuple[int, bytes]]:
     sql = (
         f"SELECT originator_version, {unless_long('state')} {_OF_THIS_STREAM} {condition} "
-        f"AND originator_version > ? AND originator_version <= ? ORDER BY originator_version LIMIT {_READ_AT_ONCE}"
+        f"AND originator_version > ? AND originator_version <= ? ORDER BY originator_version"
     )
+    count = _READ_AT_ONCE
     while after < until:
-        rows = database.query(sql, campaign_id, after, until)
+        rows, size = database.query(f"{sql} LIMIT {count}", campaign_id, after, until), 0
         for number, state in rows:
-            yield number, state or LongRow(database, "entries", campaign_id, number).read()
-        after = rows[-1][0] if len(rows) == _READ_AT_ONCE else until
+            stored = state or LongRow(database, "entries", campaign_id, number).read()
+            size += len(stored)
+            yield number, stored
+        after, count = rows[-1][0] if len(rows) == count else until, _next_count(count, size)
+
+
+def _next_count(count: int, size: int) -> int:
+    """How many entries to read after so many had this size. A long read of small ones takes fewer round trips."""
+    if size > _BYTES_AT_ONCE:
+        return _READ_AT_ONCE
+    return 2 * count if 2 * size <= _BYTES_AT_ONCE else count
