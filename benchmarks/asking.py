@@ -52,7 +52,7 @@ def _cost_to_a_command(bench: Bench) -> Figure:
     """With no server, so none of a request's other work thins the difference out."""
     others = [each for each in PROJECTIONS if each.name not in _FOR_ASKING]
     with Service(bench.new_database()) as new, Service(bench.new_database(), projections=others) as old:
-        times = in_turns(9, 1, *map(_playing, (new, old)))
+        times = in_turns(15, 1, *map(_playing, (new, old)))
     measure = "a command with all projections, against one without the events, the series and the clock"
     return ratio(measure, 1.15, *(each / _COMMANDS for each in times))
 

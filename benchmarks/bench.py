@@ -154,7 +154,7 @@ def seconds(run: Callable[[], object]) -> float:
 def compare(
     measure: str, at_most: float, measured: Callable[[], object], baseline: Callable[[], object], rounds: int
 ) -> Figure:
-    """The two take turns, so whatever else the machine does falls on both. Medians are compared."""
+    """The two take turns, so whatever else the machine does falls on both."""
     return ratio(measure, at_most, *in_turns(rounds, 1, measured, baseline))
 
 
@@ -169,9 +169,14 @@ def speedup(measure: str, at_least: float | None, product: float, baseline: floa
 
 
 def in_turns(rounds: int, repeats: int, *runs: Callable[[], object]) -> list[float]:
-    """The seconds that one call of each takes: the median over the rounds of the mean over a round's repeats."""
+    """The seconds that one call of each takes.
+
+    The last one's is its median over the rounds. Each other's follows from its median ratio to that one within a round,
+    since on a machine whose speed drifts two medians could come from a fast round and a slow one.
+    """
     timed = [[seconds(partial(_repeat, run, repeats)) / repeats for run in runs] for _ in range(rounds)]
-    return [median(column) for column in zip(*timed, strict=True)]
+    baseline = median(each[-1] for each in timed)
+    return [baseline * median(each[index] / each[-1] for each in timed) for index in range(len(runs))]
 
 
 def each_after(rounds: int, *steps: tuple[Callable[[], object], Callable[[], object]]) -> list[float]:

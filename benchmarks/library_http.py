@@ -36,7 +36,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
             ("a command", writes, 3 if bench.is_postgres else 1.5),
         ):
             # A round of commands is long enough to include the product's snapshots and its indexing.
-            product, raw, tuned = in_turns(9, 512, *runs[:3])
+            product, raw, tuned = in_turns(15, 512, *runs[:3])
             yield speedup(f"{request} over HTTP at {SIZE:,} entries, against tuned", goal, product, tuned)
             yield speedup(f"the limit for {request}: raw behind FastAPI, against tuned", None, raw, tuned)
             product, plain = in_turns(5, 5, runs[0], runs[3])

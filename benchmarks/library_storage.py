@@ -32,12 +32,12 @@ def measure(bench: Bench) -> Iterator[Figure]:
         stored, plain_id = context.stream, plain.play(islice(cut_down(seed=0), size))
         yield _appending(bench, stored)
         load_plain = partial(plain.campaign, plain_id)
-        rebuilds = in_turns(7, 1, partial(replay, stored), load_plain)
+        rebuilds = in_turns(13, 1, partial(replay, stored), load_plain)
         yield speedup("a full rebuild of the state, as a replay, against plain", 2, *rebuilds)
         ours, theirs = tee(random.randint(1, size) for _ in count())
         loads = in_turns(5, 4, lambda: stored.state_at(next(ours)), lambda: load_plain(next(theirs)))
         yield speedup(f"the state at a random past entry of {size:,}, against plain", 300, *loads)
-        checks = in_turns(3, 1, lambda: verdict(context, None), lambda: _verify_with_rfc8785(stored))
+        checks = in_turns(5, 1, lambda: verdict(context, None), lambda: _verify_with_rfc8785(stored))
         yield speedup("verifying the chain, against the same check with rfc8785", 5, *checks)
 
 

@@ -27,7 +27,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
     with ExitStack() as stack:
         servers = (Server(bench.new_database(), root=root, LEDGER_BACKUPS_KEPT="0") for root in (ROOT, release))
         new, old = (_loaded(stack.enter_context(server), export) for server in servers)
-        rebuilds = in_turns(3, 1, partial(_rebuild, new), partial(_rebuild, old))
+        rebuilds = in_turns(5, 1, partial(_rebuild, new), partial(_rebuild, old))
         yield speedup(
             f"`/rebuild` of {new.size:,} entries with all its projections, against the first release", 3, *rebuilds
         )
@@ -36,7 +36,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         yield speedup(
             "the server's CPU time for a command with all its projections, against the first release", 1.5, *used
         )
-        verbs = in_turns(21, 1, partial(_run_a_verb, new), partial(_run_a_verb, old))
+        verbs = in_turns(31, 1, partial(_run_a_verb, new), partial(_run_a_verb, old))
         yield speedup("a command-line verb against a server, against the first release", 3, *verbs)
 
 
