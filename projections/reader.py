@@ -51,7 +51,7 @@ class Reader:
     head: AnyCampaign
     viewer: Viewer
     at: int
-    may_block: bool = True
+    may_wait: bool = True
     catches_up: bool = True  # if not, it stores nothing, and works out whatever is missing
     _caught_up: set[AnyProjection] = field(default_factory=set)
     _sampled: set[AnyProjection] = field(default_factory=set)  # whose samples are caught up too
@@ -59,7 +59,7 @@ class Reader:
     def catch_up(self, *projections: AnyProjection) -> None:
         for projection in projections:
             if self.catches_up and projection not in self._caught_up:
-                self.runner.catch_up(self.stream, self.head, projection, self.may_block)
+                self.runner.catch_up(self.stream, self.head, projection, self.may_wait)
                 self._caught_up.add(projection)
 
     def rows(

@@ -56,7 +56,7 @@ class Runner:
         with suppress(Unavailable):
             extend_samples(stream, head, projection, self._models(stream, projection))
 
-    def catch_up(self, stream: StoredStream, head: AnyCampaign, projection: AnyProjection, may_block: bool) -> None:
+    def catch_up(self, stream: StoredStream, head: AnyCampaign, projection: AnyProjection, may_wait: bool) -> None:
         """Brings one read model up to this head, unless the database takes no writes."""
         with suppress(Unavailable):
             while True:
@@ -65,7 +65,7 @@ class Runner:
                 if not left:
                     return
                 if is_helped and left > _LEFT_TO_A_READER:
-                    if not may_block:
+                    if not may_wait:
                         raise CatchingUp(self._start(stream.id, is_awaited=True))
                     self._start(stream.id, is_awaited=True).result()
 

@@ -34,19 +34,19 @@ class RequestContext:
     caller: Caller
     stream: StoredStream
     language: Language = "en"
-    may_block: bool = True  # if not, a read raises `CatchingUp` where it would have waited for a projection
+    may_wait: bool = True  # if not, a read raises `CatchingUp` where it would have waited for a projection
     random: Random | None = None  # for its commands, in place of the service's
     _head: AnyCampaign | None = field(default=None, init=False)
 
     @classmethod
     def to(
-        cls, campaign_id: str, service: Service, caller: Caller, language: Language = "en", *, may_block: bool = True
+        cls, campaign_id: str, service: Service, caller: Caller, language: Language = "en", *, may_wait: bool = True
     ) -> "RequestContext":
         """To another campaign's token, a campaign looks just like one that does not exist."""
         may_know = caller.token is None or caller.token.campaign == campaign_id
         if not (may_know and (stream := service.store.campaign(campaign_id))):
             raise NotFound("unknown_campaign", id=campaign_id)
-        return cls(service, caller, stream, language, may_block)
+        return cls(service, caller, stream, language, may_wait)
 
     @classmethod
     def from_caches(
@@ -91,13 +91,13 @@ class RequestContext:
 
     def _entries_naming(self, character_id: str, after: int, until: int) -> Iterator[int]:
         # A writer may hold the campaign's lock, so it must not wait for the runner.
-        reader = replace(self.reader(), catches_up=not self.may_block)
+        reader = replace(self.reader(), catches_up=not self.may_wait)
         return find(reader, [[character_term(character_id)]], (), after, until, descending=False)
 
     def reader(self, at: int | None = None) -> Reader:
         """The read models as this caller may see them, now or as they stood at an earlier entry."""
         head = self.head
-        return Reader(self.service.runner, self.stream, head, self.caller.viewer, at or head.number, self.may_block)
+        return Reader(self.service.runner, self.stream, head, self.caller.viewer, at or head.number, self.may_wait)
 
     def require_gm(self) -> None:
         if not self.caller.viewer.is_gm:
@@ -123,7 +123,7 @@ def streamed(context: RequestContext, produce: Callable[[], Iterator[T]]) -> Ite
     parts = use_case(lambda _: produce())(context)
 
     def resuming() -> Iterator[T]:
-        context.may_block, sent = True, 0
+        context.may_wait, sent = True, 0
         try:
             for part in parts:
                 yield part

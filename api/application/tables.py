@@ -61,7 +61,7 @@ def write_sqlite(context: RequestContext, query: TableQuery, path: Path) -> None
     reader.catch_up(Events)
     selection, rolls = _selection(context, reader, query), context.presentation.measures.named["rolls"].events
     played = sessions.listed(context, str(reader.at))["sessions"]
-    context.may_block = reader.may_block = True  # Whatever is still behind, half a file is not to be made twice.
+    context.may_wait = reader.may_wait = True  # Whatever is still behind, half a file is not to be made twice.
     fields = {
         "entries": _entries(context, policy, selection),
         "events": told(policy, context.stream, selected(reader, selection)),

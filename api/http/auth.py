@@ -117,7 +117,7 @@ async def _authenticate(request: Request, server: Server, *, is_view: bool = Fal
         if campaign_id:
             # Only a read is sure to be safe to run again, so only a read gives up its thread to wait for a projection.
             context = state["context"] = RequestContext.to(
-                campaign_id, server.service, caller, language, may_block=scope["method"] != "GET"
+                campaign_id, server.service, caller, language, may_wait=scope["method"] != "GET"
             )
             if is_view:
                 context.move_to(context.stream.cached_head(caller.last_entry))

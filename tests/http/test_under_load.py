@@ -94,7 +94,7 @@ def test_readers_wait_for_a_projection_without_a_thread_each(gm, monkeypatch):
     def behind(context, *arguments):
         if done.done():
             return real(context, *arguments)
-        assert not context.may_block
+        assert not context.may_wait
         arrived.release()
         raise CatchingUp(done)
 

@@ -136,7 +136,7 @@ def test_a_reader_who_must_not_block_is_told_what_to_wait_for(service, monkeypat
     go, apply = threading.Event(), Dice.apply
     monkeypatch.setattr(Dice, "apply", lambda *arguments: go.wait(60) and apply(*arguments))
     context = stored(service, rolled(2 * BLOCK))
-    context.may_block = False
+    context.may_wait = False
     with pytest.raises(CatchingUp) as behind:
         faces(context.reader())
     assert {each.name: each.lag for each in statuses(service, context.stream.id)}["dice"] == 2 * BLOCK + 1
@@ -177,7 +177,7 @@ def test_a_long_catch_up_gives_way_to_another_campaign_and_goes_on_where_it_was(
     monkeypatch.setattr(Dice, "apply", noting)
     jobs = []
     for context in (long, short):
-        context.may_block = False
+        context.may_wait = False
         with pytest.raises(CatchingUp) as behind:
             faces(context.reader())
         jobs.append(behind.value.done)

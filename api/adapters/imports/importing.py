@@ -40,7 +40,8 @@ def import_file(context: RequestContext, options: ImportOptions, file: IO[bytes]
     with temporary_spool() as commands, TemporaryFile() as entries:
         reading = Reading(options, commands)
         read_file(file, reading)
-        plan, head = partial(_Plan, context, reading, entries), context.head
+        head = context.head  # The append starts from this too. On a cached one it might decide the whole file twice.
+        plan = partial(_Plan, context, reading, entries)
         planned = plan(head) if options.dry_run else run_to_end(append_with_retry(context, plan, Inline()))
         return planned.report()
 
