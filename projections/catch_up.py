@@ -13,14 +13,14 @@ from ledger.store.read_models import BLOCK, EMPTY, Checkpoint, Move, ReadModel
 from ledger.store.stream import StoredStream
 from projections.checkpoints import CHUNK, take_back, valid_until
 from projections.projection import AnyProjection
-from projections.samples import end_of_last_span, extend_samples
+from projections.samples import Sampler, end_of_last_span, extend_samples
 from projections.systems import SYSTEMS
 from projections.tables import Rows, project, totals_of
 from projections.visibility.audience import Audiences
 
 Models = Mapping[AnyProjection, Sequence[ReadModel]]  # each projection's own, and then its samples
 
-_BATCHES_WAITING = 8  # for the database, at about 1 MB each
+_BATCHES_WAITING = 4  # for the database, at about 2 MB each
 _SAMPLED_AT_ONCE = 10 * CHUNK  # places. Storing a sample waits for the thread that stores the batches
 
 
@@ -39,10 +39,15 @@ class Batch(NamedTuple):
 
     place: int
     moves: dict[ReadModel, Move]
+    samples: dict[ReadModel, Move]  # A reader may have made these already.
 
     def store(self) -> int:
         """Returns its place, or 0 if another worker is doing the same."""
-        return self.place if all(model.move(move) for model, move in self.moves.items()) else 0
+        if not all(model.move(move) for model, move in self.moves.items()):
+            return 0
+        for model, move in self.samples.items():
+            model.move(move)
+        return self.place
 
 
 def advance(
@@ -66,16 +71,18 @@ def advance(
     starts = {each: checkpoint for each, checkpoint in back.items() if checkpoint}
     if len(starts) < len(models):
         return left
+    samplers = {each: Sampler(head, each, models[each][1]) for each in models if each.spans and starts[each] == EMPTY}
 
     def batch_of(state: AnyCampaign, rows: Rows) -> Batch:
         """It starts where the one before it ends, whether or not that is stored yet."""
-        moves = {}
+        moves, samples = {}, dict[ReadModel, Move]()
         for each, added in rows.items():
             known = head.position if each.shows == "in force" else state.position
             start, starts[each] = starts[each], Checkpoint(state.number, known.number, known.hash)
             model = models[each][0]
             moves[model] = model.plan(start, starts[each], added, totals_of(each, added))
-        return Batch(state.number, moves)
+            samples |= samplers[each].moves(added, state.number) if each in samplers else {}
+        return Batch(state.number, moves, samples)
 
     place = sampled = head.number - left
     for place in _stored(starmap(batch_of, _projected(stream, head, places, pace)), head.number):

@@ -4,13 +4,15 @@ A projection names spans, such as 1,024 places, and gives the rows that stand fo
 with the projection's own columns, which is made from the next finer one and holds only whole spans.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
 from ledger.domain.state import AnyCampaign
-from ledger.store.read_models import Checkpoint, ReadModel, ReadModelDamaged, by_span
+from ledger.store.database import Row
+from ledger.store.read_models import EMPTY, Checkpoint, Move, ReadModel, ReadModelDamaged, by_span
 from ledger.store.stream import StoredStream
 from projections.checkpoints import CHUNK, take_back, valid_until
 from projections.projection import AnyProjection
@@ -30,6 +32,26 @@ EXACT = Sampling(0, 0, 0)
 def end_of_last_span(span: int, place: int) -> int:
     """The end of the last whole span up to this place, or 0."""
     return max(0, (place + 1) // span * span - 1)
+
+
+class Sampler:
+    """It makes the finest samples while a read model is made from nothing, which saves reading its rows back."""
+
+    def __init__(self, head: AnyCampaign, projection: AnyProjection, model: ReadModel) -> None:
+        self._head, self._projection, self._model = head, projection, model
+        self._start, self._waiting = EMPTY, list[Row]()
+
+    def moves(self, rows: list[Row], place: int) -> dict[ReadModel, Move]:
+        """Takes the next rows, up to this place. Gives a move if they complete a span."""
+        span, keys = self._projection.spans[0], self._projection.sampled_keys
+        self._waiting += (row for row in rows if keys is None or row[0] in keys)
+        start, end = self._start, Checkpoint(end_of_last_span(span, place), self._head.number, self._head.position.hash)
+        if end.place == start.place:
+            return {}
+        whole = bisect_right(self._waiting, end.place, key=itemgetter(1))
+        samples = _sampled(self._projection, span, self._waiting[:whole])
+        self._start, self._waiting = end, self._waiting[whole:]
+        return {self._model: self._model.plan(start, end, samples, {})}
 
 
 def extend_samples(
@@ -55,6 +77,12 @@ def extend_samples(
             finer.invalidate()
 
 
+def _sampled(projection: AnyProjection, span: int, rows: Iterable[Row]) -> list[Row]:
+    """The samples of whole spans, from all of their finer rows."""
+    in_order = sorted(rows, key=itemgetter(1, 2, 3))
+    return [row for _, within in by_span(in_order, span) for row in projection.sample(within)]
+
+
 def _extend(
     stream: StoredStream,
     head: AnyCampaign,
@@ -69,10 +97,8 @@ def _extend(
         made_at, rows = finer.rows(projection.sampled_keys, start.place, until)
         if valid_until(stream, head, projection, made_at) < until:
             break
-        rows.sort(key=itemgetter(1, 2, 3))
-        kept = [row for _, within in by_span(rows, span) for row in projection.sample(within)]
         end = Checkpoint(until, head.number, head.position.hash)
-        if not model.move(model.plan(start, end, kept, {})):
+        if not model.move(model.plan(start, end, _sampled(projection, span, rows), {})):
             return
         start = end
     # An old checkpoint is slow to compare with the head.

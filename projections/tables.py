@@ -20,7 +20,7 @@ T = TypeVar("T", bound=tuple[Any, ...])
 Rows = dict[AnyProjection, list[Row]]
 
 _APPLIED_AT_ONCE = BLOCK // 4  # places, whose entries are held parsed meanwhile
-_YIELDED_AT_ONCE = 2**20  # bytes of entries
+_YIELDED_AT_ONCE = 2**21  # bytes of entries
 
 
 @cache

@@ -10,10 +10,13 @@ _LOCK_TIMEOUT = 10
 _MOST_IDLE = 8
 _LOG_KEPT = 2**24  # bytes. By default the log stays as large as the largest import ever made it
 _CACHE = 768  # kB for each connection. Any other's write empties it, and the system caches the file anyway
-# On macOS only `fullfsync` makes the drive write its cache out.
-_PRAGMAS = ("journal_mode = WAL", f"journal_size_limit = {_LOG_KEPT}", "fullfsync = ON", f"cache_size = -{_CACHE}")
-# The event loop's connection leaves checkpoints to the others, since one can take long.
-_NEVER_BLOCKING = ("wal_autocheckpoint = 0",)
+_PRAGMAS = (
+    "journal_mode = WAL",
+    f"journal_size_limit = {_LOG_KEPT}",
+    f"cache_size = -{_CACHE}",
+    "fullfsync = ON",  # On macOS nothing else makes the drive write its cache out.
+    "secure_delete = FAST",  # Some builds would write zeros over each page that a rebuild frees.
+)
 
 
 class Connection(sqlite3.Connection):
@@ -54,8 +57,10 @@ class Connections:
             self._path, timeout=timeout, isolation_level=None, check_same_thread=False, factory=Connection
         )
         opened.may_block = may_block
-        for pragma in _PRAGMAS if may_block else _PRAGMAS + _NEVER_BLOCKING:
+        for pragma in _PRAGMAS:
             opened.execute(f"PRAGMA {pragma}")
+        if not may_block:  # The event loop leaves checkpoints to the threads, since one can take long.
+            opened.execute("PRAGMA wal_autocheckpoint = 0")
         return opened
 
 

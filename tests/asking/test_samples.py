@@ -8,6 +8,7 @@ from api.application import asking, views
 from api.application.asking import MOST_POINTS, SeriesOptions
 from api.application.service import Service
 from ledger.domain.paths import leaves
+from ledger.store.read_models import ReadModel
 from projections.read_models.series import Series, height
 from projections.reader import Reader
 from projections.systems import SYSTEMS
@@ -111,6 +112,22 @@ def test_a_secret_change_to_the_hidden_part_of_a_list_is_no_point_for_a_player(s
     [course] = asking.several_series(context, field, SeriesOptions(), fewest=1)
     assert len(course.steps) > 30
     assert not [each.entry for each, _ in course.steps if table.entries[each.entry - 1].secret]
+
+
+def test_a_rebuild_reads_no_row_back_and_gives_the_samples_that_the_stored_rows_give(db, monkeypatch):
+    monkeypatch.setattr(Series, "spans", (48,))  # Batches end in the middle of these.
+    monkeypatch.setattr("projections.tables._YIELDED_AT_ONCE", 1)
+    query, rows, reads = f"SELECT * FROM {layout_of(Series, 48).table} ORDER BY place, path", ReadModel.rows, []
+    with Service(db) as service:
+        context = stored(service, wavering(rounds=600))
+        context.reader().catch_up(Series)
+        monkeypatch.setattr(ReadModel, "rows", lambda *arguments: reads.append(arguments) or rows(*arguments))
+        list(service.runner.rebuild(context.stream, Series))
+        rebuilt = sql(db, query)
+        assert (reads, rebuilt[-1][2]) == ([], 1_199)
+        service.runner.read_model(context.stream, Series, 48).invalidate()
+        service.runner.update_samples(context.stream, context.head, Series)
+    assert (sql(db, query), len(reads)) == (rebuilt, 1)
 
 
 def test_samples_that_were_lost_are_made_again_by_the_next_catch_up(service):
