@@ -20,7 +20,7 @@ from projections.visibility.audience import Audiences
 
 Models = Mapping[AnyProjection, Sequence[ReadModel]]  # each projection's own, and then its samples
 
-_BATCHES_WAITING = 4  # for the database, at about 2 MB each
+_BATCHES_WAITING = 6  # at about 2 MB each. They pile up while the database deletes the old rows
 _SAMPLED_AT_ONCE = 10 * CHUNK  # places. Storing a sample waits for the thread that stores the batches
 
 
@@ -71,7 +71,7 @@ def advance(
     starts = {each: checkpoint for each, checkpoint in back.items() if checkpoint}
     if len(starts) < len(models):
         return left
-    samplers = {each: Sampler(head, each, models[each][1]) for each in models if each.spans and starts[each] == EMPTY}
+    samplers = {each: Sampler(head, each, models[each][1:]) for each in models if starts[each] == EMPTY}
 
     def batch_of(state: AnyCampaign, rows: Rows) -> Batch:
         """It starts where the one before it ends, whether or not that is stored yet."""
@@ -81,7 +81,8 @@ def advance(
             start, starts[each] = starts[each], Checkpoint(state.number, known.number, known.hash)
             model = models[each][0]
             moves[model] = model.plan(start, starts[each], added, totals_of(each, added))
-            samples |= samplers[each].moves(added, state.number) if each in samplers else {}
+            if each in samplers:
+                samples.update(samplers[each].moves(added, state.number))
         return Batch(state.number, moves, samples)
 
     place = sampled = head.number - left

@@ -5,7 +5,7 @@ with the projection's own columns, which is made from the next finer one and hol
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -35,23 +35,28 @@ def end_of_last_span(span: int, place: int) -> int:
 
 
 class Sampler:
-    """It makes the finest samples while a read model is made from nothing, which saves reading its rows back."""
+    """It makes the samples while a read model is made from nothing, which saves reading its rows back."""
 
-    def __init__(self, head: AnyCampaign, projection: AnyProjection, model: ReadModel) -> None:
-        self._head, self._projection, self._model = head, projection, model
-        self._start, self._waiting = EMPTY, list[Row]()
+    def __init__(self, head: AnyCampaign, projection: AnyProjection, models: Sequence[ReadModel]) -> None:
+        self._head, self._projection = head, projection
+        self._models = dict(zip(projection.spans, models, strict=True))
+        self._starts = dict.fromkeys(projection.spans, EMPTY)
+        self._waiting = {span: list[Row]() for span in projection.spans}  # the finer rows of each one's open span
 
-    def moves(self, rows: list[Row], place: int) -> dict[ReadModel, Move]:
-        """Takes the next rows, up to this place. Gives a move if they complete a span."""
-        span, keys = self._projection.spans[0], self._projection.sampled_keys
-        self._waiting += (row for row in rows if keys is None or row[0] in keys)
-        start, end = self._start, Checkpoint(end_of_last_span(span, place), self._head.number, self._head.position.hash)
-        if end.place == start.place:
-            return {}
-        whole = bisect_right(self._waiting, end.place, key=itemgetter(1))
-        samples = _sampled(self._projection, span, self._waiting[:whole])
-        self._start, self._waiting = end, self._waiting[whole:]
-        return {self._model: self._model.plan(start, end, samples, {})}
+    def moves(self, rows: list[Row], place: int) -> Iterator[tuple[ReadModel, Move]]:
+        """Takes the next rows, up to this place. Yields a move for each table in which they complete a span."""
+        if (keys := self._projection.sampled_keys) is not None:
+            rows = [row for row in rows if row[0] in keys]
+        for span, model in self._models.items():
+            start, waiting = self._starts[span], self._waiting[span]
+            end = Checkpoint(end_of_last_span(span, place), self._head.number, self._head.position.hash)
+            waiting += rows
+            if end.place == start.place:
+                return
+            whole = bisect_right(waiting, end.place, key=itemgetter(1))
+            rows = _sampled(self._projection, span, waiting[:whole])
+            self._starts[span], self._waiting[span] = end, waiting[whole:]
+            yield model, model.plan(start, end, rows, {})
 
 
 def extend_samples(

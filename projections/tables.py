@@ -51,15 +51,16 @@ def project(
         for step, at_its_place in islice(steps, _APPLIED_AT_ONCE - (after + 1) % _APPLIED_AT_ONCE):
             known.append(step)
             in_force += at_its_place
-        after = known[-1].item.place
+        _, _, state = known[-1]
+        after = state.number
         for each in projections:
             if (start := starts[type(each)]) < after:
                 rows.setdefault(type(each), []).extend(
                     _applied(each, in_force if each.shows == "in force" else known, start)
                 )
-        size += sum([len(step.item.entry.stored) for step in known])
+        size += sum([len(item.entry.stored) for item, _, _ in known])
         if (size > _YIELDED_AT_ONCE and (after + 1) % BLOCK == 0) or after == until:
-            yield known[-1].after, rows
+            yield state, rows
             rows, size = {}, 0
 
 

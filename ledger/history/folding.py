@@ -6,7 +6,6 @@ Only `evolve` runs here, so a later fix to a rule never rewrites a past game.
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import NamedTuple
 
 from ledger.chain.entry import Entry
 from ledger.domain.shared.sessions import SESSION_BOUNDS
@@ -17,13 +16,8 @@ from ledger.history.stream import EventStream, Snapshot, entry_at
 
 SNAPSHOT_EVERY = 64
 
-
-class Step(NamedTuple):
-    """An item, with the states before and after it."""
-
-    item: Item
-    before: AnyCampaign
-    after: AnyCampaign
+# An item, with the states before and after it. Each projection unpacks each one, which is slower for a named tuple.
+Step = tuple[Item, AnyCampaign, AnyCampaign]
 
 
 def state_at(stream: EventStream, number: int, known_at: int | None = None, *, is_new: bool = False) -> AnyCampaign:
@@ -79,27 +73,25 @@ def walk(history: EffectiveHistory, after: int, until: int) -> Iterator[tuple[St
         if entry.number < stop and entry.is_played:
             item, folded = as_given(system, entry), system.refold(state, entry.events)
             known = folded.placed(folded.roster, folded.position.after(entry))
-            yield Step(item, state, known), [Step(item, state, folded)]
+            yield (item, state, known), [(item, state, folded)]
             state = known
             continue
         in_force, stop = [], plan.next_stop(entry.number)
         for item in history.items_at(entry):
             before, state = state, system.refold(state, item.events)
-            in_force.append(Step(item, before, state))
+            in_force.append((item, before, state))
         untidied, state = state.roster, placed_after(entry, state)
         if entry.number == until and (over := plan.correction_over(until)):
             stream.save_snapshots([Snapshot(state, over.outline.hash)])  # for the next walk to start from
         elif plan.is_due(entry):
             stream.save_snapshots(plan.snapshots_of(state))
-        item = in_force[0].item if in_force and in_force[0].item.events is entry.events else as_known(system, entry)
+        item = next((each for each, _, _ in in_force if each.events is entry.events), None) or as_known(system, entry)
         if plan.correction_over(entry.number):
-            step = Step(item, known, known := state_after(stream, known, entry))
+            step = item, known, (known := state_after(stream, known, entry))
         else:
             # Moving characters to the archive changes nothing, and would only have to be compared.
-            step, known = (
-                Step(item, known, state if state.roster is untidied else state._replace(roster=untidied)),
-                state,
-            )
+            step = item, known, state if state.roster is untidied else state._replace(roster=untidied)
+            known = state
         yield step, in_force
 
 

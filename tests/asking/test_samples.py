@@ -115,19 +115,21 @@ def test_a_secret_change_to_the_hidden_part_of_a_list_is_no_point_for_a_player(s
 
 
 def test_a_rebuild_reads_no_row_back_and_gives_the_samples_that_the_stored_rows_give(db, monkeypatch):
-    monkeypatch.setattr(Series, "spans", (48,))  # Batches end in the middle of these.
+    monkeypatch.setattr(Series, "spans", (48, 144, 576))  # Batches end in the middle of these.
     monkeypatch.setattr("projections.tables._YIELDED_AT_ONCE", 1)
-    query, rows, reads = f"SELECT * FROM {layout_of(Series, 48).table} ORDER BY place, path", ReadModel.rows, []
+    queries = [f"SELECT * FROM {layout_of(Series, span).table} ORDER BY place, path" for span in Series.spans]
+    rows, reads = ReadModel.rows, []
     with Service(db) as service:
         context = stored(service, wavering(rounds=600))
         context.reader().catch_up(Series)
         monkeypatch.setattr(ReadModel, "rows", lambda *arguments: reads.append(arguments) or rows(*arguments))
         list(service.runner.rebuild(context.stream, Series))
-        rebuilt = sql(db, query)
-        assert (reads, rebuilt[-1][2]) == ([], 1_199)
-        service.runner.read_model(context.stream, Series, 48).invalidate()
+        rebuilt = [sql(db, query) for query in queries]
+        assert (reads, [each[-1][2] for each in rebuilt]) == ([], [1_199, 1_151, 1_151])
+        for span in Series.spans:
+            service.runner.read_model(context.stream, Series, span).invalidate()
         service.runner.update_samples(context.stream, context.head, Series)
-    assert (sql(db, query), len(reads)) == (rebuilt, 1)
+    assert ([sql(db, query) for query in queries], len(reads)) == (rebuilt, 3)
 
 
 def test_samples_that_were_lost_are_made_again_by_the_next_catch_up(service):

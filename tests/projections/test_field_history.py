@@ -15,7 +15,7 @@ from tests.support.projected import FromNothing
 def test_the_history_of_every_field_is_that_of_the_whole_sheets(system):
     table = played(system, seed=1, steps=400, corrections=0.03)
     rows, policy, head = FromNothing(table).rows(FieldHistory, None), table.policy(), table.state
-    states = [known.after for known, _ in walk(EffectiveHistory(table.uow, head.number), 0, head.number)]
+    states = [state for (_, _, state), _ in walk(EffectiveHistory(table.uow, head.number), 0, head.number)]
     for character in head.roster.everyone()[:6]:
         sheets = [policy.sheet(state, each) if (each := state.roster.find(character.id)) else {} for state in states]
         own = [(each.place, each.row) for each in rows[::-1] if each.row.subject.partition(".")[0] == character.id]
