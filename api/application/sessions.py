@@ -1,5 +1,6 @@
 """Reading game sessions: the list, a replay and a recap."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,10 +23,14 @@ class Replay(NamedTuple):
 
 @use_case
 def listed(context: RequestContext, at: str | None = None, present: str | None = None) -> Json:
-    policy = context.policy()
-    until = number_at(context, policy.head, at)
-    found = _sessions(context, policy, range(1, policy.head.position.sessions + 1), until)
+    until = number_at(context, context.head, at)
+    found = one_by_one(context, until)
     return {"entry": until, "sessions": [each.as_json() for each in found if present in (None, *each.present)]}
+
+
+def one_by_one(context: RequestContext, at: int) -> Iterator[sessions.Session]:
+    """Every game session, as it was known at this entry."""
+    return _sessions(context, context.policy(), range(1, context.head.position.sessions + 1), at)
 
 
 @use_case
@@ -73,10 +78,10 @@ def _for_the_chat(context: RequestContext, with_secrets: bool) -> VisibilityPoli
     return context.policy() if with_secrets else context.policy().for_viewer(THE_WHOLE_TABLE)
 
 
-def _sessions(context: RequestContext, policy: VisibilityPolicy, numbers: range, at: int) -> list[sessions.Session]:
+def _sessions(context: RequestContext, policy: VisibilityPolicy, numbers: range, at: int) -> Iterator[sessions.Session]:
     rows = context.reader(at).rows(GameSessions, list(map(str, numbers)))
     bounds = context.stream.entries_numbered([each.place for each in rows])
-    return [sessions.session(policy, start, next(bounds, None), at) for start in bounds]
+    return (sessions.session(policy, start, next(bounds, None), at) for start in bounds)
 
 
 def _session(context: RequestContext, policy: VisibilityPolicy, number: int, at: int) -> sessions.Session:

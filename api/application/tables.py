@@ -60,7 +60,7 @@ def write_sqlite(context: RequestContext, query: TableQuery, path: Path) -> None
     policy, reader = context.policy(), questions.reader_for(context, query)
     reader.catch_up(Events)
     selection, rolls = _selection(context, reader, query), context.presentation.measures.named["rolls"].events
-    played = sessions.listed(context, str(reader.at))["sessions"]
+    played = (each.as_json() for each in sessions.one_by_one(context, reader.at))
     context.may_wait = reader.may_wait = True  # Whatever is still behind, half a file is not to be made twice.
     fields = {
         "entries": _entries(context, policy, selection),

@@ -4,12 +4,13 @@ import threading
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from heapq import merge
 from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
-from ledger.chain.entry import CORRECTION_EVENTS, DISCLOSURE_EVENTS, NAMING_EVENTS, Entry
+from ledger.chain.entry import CORRECTION_EVENTS, DISCLOSURE_EVENTS, NAMING_EVENTS, Actor, Entry
 from ledger.domain.json_values import Json
 from ledger.history.numbers import Numbers
 
@@ -71,9 +72,9 @@ class Reference:
     @classmethod
     def of(cls, entry: Entry) -> "Reference":
         revisions = [each for each in revisions_in(entry) if each.entry != entry.number]
-        command = {"type": entry.type, "secret": entry.asks_secrecy, "call": entry.follows_call}
+        shared = _outline_fields(entry.author, entry.type, entry.asks_secrecy, entry.follows_call)
         return cls(
-            entry._replace(command=command, events=[], meta={}, salt="", previous="", digest="", stored=b""),
+            entry._replace(**shared, events=[], salt="", previous="", digest="", stored=b""),
             voids=Numbers(entry.named_by("entry_voided")),
             keeps=frozenset(entry.command.get("keep", ()) if entry.corrects else ()) or _NONE,
             revises=frozenset(each.entry for each in revisions) or _NONE,
@@ -101,6 +102,12 @@ class Reference:
         if self.discloses is not None:
             return (self.discloses,)
         return merge(self.voids, sorted(each for each in self.revises | self.keeps if each not in self.voids))
+
+
+@lru_cache(maxsize=256)
+def _outline_fields(author: Actor, command_type: str, secret: bool, call: int | None) -> Json:
+    """A long campaign has thousands of references, which share a few of these."""
+    return {"actor": author._asdict(), "command": {"type": command_type, "secret": secret, "call": call}, "meta": {}}
 
 
 class CorrectionIndex:
