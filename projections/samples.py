@@ -53,6 +53,7 @@ class Sampler:
             waiting += rows
             if end.place == start.place:
                 return
+            # They are in order only from one finer span to the next, and this span ends where one of those does.
             whole = bisect_right(waiting, end.place, key=itemgetter(1))
             rows = _sampled(self._projection, span, waiting[:whole])
             self._starts[span], self._waiting[span] = end, waiting[whole:]

@@ -15,7 +15,6 @@ _PRAGMAS = (
     f"journal_size_limit = {_LOG_KEPT}",
     f"cache_size = -{_CACHE}",
     "fullfsync = ON",  # On macOS nothing else makes the drive write its cache out.
-    "secure_delete = FAST",  # Some builds would write zeros over each page that a rebuild frees.
 )
 
 
@@ -26,6 +25,8 @@ class Connection(sqlite3.Connection):
     def set_durable(self, durable: bool) -> None:
         if durable is not self._is_durable:
             self.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            # Zeros go over a removed webhook's secret, but not over each page that a rebuild frees.
+            self.execute(f"PRAGMA secure_delete = {'ON' if durable else 'FAST'}")
             self._is_durable = durable
 
 

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from operator import length_hint
 
 from eventsourcing.persistence import EventStore
 
@@ -221,7 +222,7 @@ def _rows(database: Database, campaign_id: str, condition: str, after: int, unti
         rows, size = database.query(f"{sql} LIMIT {count}", campaign_id, after, until), 0
         for number, state in rows:
             stored = state or LongRow(database, "entries", campaign_id, number).read()
-            size += len(stored)
+            size += length_hint(stored)  # On SQLite a damaged row can hold a number.
             yield number, stored
         after, count = rows[-1][0] if len(rows) == count else until, _next_count(count, size)
 
@@ -230,4 +231,5 @@ def _next_count(count: int, size: int) -> int:
     """How many entries to read after so many had this size. A long read of small ones takes fewer round trips."""
     if size > _BYTES_AT_ONCE:
         return _READ_AT_ONCE
-    return 2 * count if 2 * size <= _BYTES_AT_ONCE else count
+    most = 4 * _READ_AT_ONCE  # since the next ones may be much longer
+    return min(2 * count, most) if 2 * size <= _BYTES_AT_ONCE else count

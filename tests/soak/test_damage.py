@@ -53,6 +53,13 @@ def test_verify_names_an_entry_that_is_removed_or_out_of_place(gm, tampering):
     problem(gm.call("GET", "entries"), 500, "record_damaged")
 
 
+@pytest.mark.parametrize("server", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("value", [7, 0, 1.5, "text"])
+def test_verify_names_an_entry_that_is_no_longer_bytes(gm, value):
+    sql(gm.server.db, "UPDATE entries SET state = ? WHERE originator_version = 3 AND originator_id = ?", value, gm.id)
+    assert gm.get("verify") == {"ok": False, "entries": 6, "first_bad": 3}
+
+
 def test_verify_names_an_entry_that_is_edited(gm):
     where = "WHERE originator_version = 4 AND originator_id = ?"
     [(fourth,)] = sql(gm.server.db, f"SELECT state FROM entries {where}", gm.id)

@@ -40,6 +40,15 @@ def test_tokens_are_stored_only_as_hashes(tmp_path):
     assert (gm.id.encode() in stored, admin.encode() in stored, gm.token.encode() in stored) == (True, False, False)
 
 
+def test_a_durable_delete_leaves_nothing_in_sqlites_file(tmp_path):
+    with closing(SqliteDatabase(tmp_path / "ledger.db")) as database:
+        with database.transaction(durable=False):
+            database.query("CREATE TABLE secrets AS SELECT ?", "Mellon" * 5_000)
+        with database.transaction():
+            database.query("DELETE FROM secrets")
+    assert b"Mellon" not in (tmp_path / "ledger.db").read_bytes()
+
+
 def test_sqlites_log_shrinks_again_after_a_large_transaction(tmp_path):
     with closing(SqliteDatabase(tmp_path / "ledger.db")) as database:
         for statement in ("CREATE TABLE bulk AS SELECT zeroblob(50000000)", "CREATE TABLE small (a)"):

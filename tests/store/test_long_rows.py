@@ -47,6 +47,20 @@ def test_every_way_of_reading_gives_the_stored_bytes(context):
     assert b"".join(transfer.export(context.renewed())).splitlines()[1:] == rows
 
 
+def test_a_run_of_short_rows_is_read_in_growing_batches_up_to_a_limit(db, monkeypatch):
+    monkeypatch.setattr("ledger.store.stream._READ_AT_ONCE", 2)
+    table, sizes = Table("freeform"), []
+    table.given(*[command("note", text="Short")] * 32)
+    with Service(db) as service:
+        stream, query = stored(service, table).stream, service.store.database.query
+        service.runner.stop()
+        monkeypatch.setattr(
+            service.store.database, "query", lambda *given: sizes.append(len(rows := query(*given))) or rows
+        )
+        assert [row for _, row in stream.stored(0, 33)] == [each.stored for each in table.entries]
+    assert sizes == [2, 4, 8, 8, 8, 3]
+
+
 def test_it_is_held_only_under_its_own_hash(context):
     stream = context.stream
     hashes = {each.number: each.hash for each in stream.entries(0, 5)}
