@@ -20,15 +20,16 @@ from projections.visibility.audience import Audiences
 
 Models = Mapping[AnyProjection, Sequence[ReadModel]]  # each projection's own, and then its samples
 
-_BATCHES_WAITING = 6  # at about 2 MB each. They pile up while the database deletes the old rows
+_BATCHES_WAITING = 6  # They pile up while the database deletes the old rows.
 _SAMPLED_AT_ONCE = 10 * CHUNK  # places. Storing a sample waits for the thread that stores the batches
 
 
 class Pace(NamedTuple):
-    """How a catch-up shares its thread."""
+    """How a catch-up shares its thread, and its memory."""
 
     may_go_on: Callable[[], bool]  # asked after each chunk
     pause: Callable[[], bool]  # called after each batch. If it has waited, the head is out of date
+    in_bulk: bool = False  # with batches twice as large, which saves a tenth of the time and takes 10 MB more
 
 
 ONE_CHUNK = Pace(lambda: False, lambda: False)
@@ -130,7 +131,8 @@ def _projected(
         until = min(head.number, (until + CHUNK) // BLOCK * BLOCK - 1)
         buffered = BufferedStream(stream, head)
         history = EffectiveHistory(buffered, head.number)
-        for state, rows in project(starts, until, history, Audiences(SYSTEMS[stream.system.id], history, head)):
+        audiences = Audiences(SYSTEMS[stream.system.id], history, head)
+        for state, rows in project(starts, until, history, audiences, pace.in_bulk):
             if state.number == until:
                 stream.save_snapshots(buffered.snapshots)
             yield state, rows

@@ -43,6 +43,7 @@ class Runner:
         self._jobs: dict[str, Future[None]] = {}
         self._awaited: set[str] = set()  # the jobs that somebody waits for
         self._correcting: list[str] = []  # a campaign for each correction that is being decided
+        self._rebuilding: list[str] = []  # a campaign for each rebuild that is under way
         self._failed: set[str] = set()  # campaigns whose readers must not count on the background
         self._written: set[str] = set()  # the campaigns that wait for the timer
         self._timer: threading.Timer | None = None
@@ -99,12 +100,16 @@ class Runner:
         def done() -> int:
             return min(head.number, *((model.checkpoint() or EMPTY).place for model in models))
 
-        while done() < head.number:
-            if self._stopped or stream.id in self._failed:
-                self._advance(stream, head, projections)
-            else:
-                wait([self._start(stream.id, is_awaited=True)], timeout=0.5)
-            yield done(), head.number
+        self._rebuilding.append(stream.id)
+        try:
+            while done() < head.number:
+                if self._stopped or stream.id in self._failed:
+                    self._advance(stream, head, projections)
+                else:
+                    wait([self._start(stream.id, is_awaited=True)], timeout=0.5)
+                yield done(), head.number
+        finally:
+            self._rebuilding.remove(stream.id)
         if not only:
             stream.forget()
 
@@ -166,7 +171,7 @@ class Runner:
         """The background's work, until another campaign waits for its turn. Returns whether there is more."""
         try:
             self._give_way(stream.id)
-            pace = Pace(self._is_alone, partial(self._give_way, stream.id))
+            pace = Pace(self._is_alone, partial(self._give_way, stream.id), stream.id in self._rebuilding)
             return bool(self._advance(stream, stream.head(), self.projections, pace=pace))
         except ArchiveDamaged:
             stream.start_over()

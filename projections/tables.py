@@ -20,7 +20,7 @@ T = TypeVar("T", bound=tuple[Any, ...])
 Rows = dict[AnyProjection, list[Row]]
 
 _APPLIED_AT_ONCE = BLOCK // 4  # places, whose entries are held parsed meanwhile
-_YIELDED_AT_ONCE = 2**21  # bytes of entries
+_YIELDED_AT_ONCE = 2**20  # bytes of entries
 
 
 @cache
@@ -36,7 +36,11 @@ def layout_of(projection: AnyProjection, span: int = 1) -> Layout:
 
 
 def project(
-    starts: Mapping[AnyProjection, int], until: int, history: EffectiveHistory, audiences: Audiences
+    starts: Mapping[AnyProjection, int],
+    until: int,
+    history: EffectiveHistory,
+    audiences: Audiences,
+    in_bulk: bool = False,
 ) -> Iterator[tuple[AnyCampaign, Rows]]:
     """Applies each projection from its own start, in one walk. Yields a few blocks of places at a time, with their end.
 
@@ -59,7 +63,7 @@ def project(
                     _applied(each, in_force if each.shows == "in force" else known, start)
                 )
         size += sum([len(item.entry.stored) for item, _, _ in known])
-        if (size > _YIELDED_AT_ONCE and (after + 1) % BLOCK == 0) or after == until:
+        if (size > _YIELDED_AT_ONCE * (2 if in_bulk else 1) and (after + 1) % BLOCK == 0) or after == until:
             yield state, rows
             rows, size = {}, 0
 
