@@ -113,7 +113,7 @@ class Entry(NamedTuple):
     @property
     def follows_call(self) -> int | None:
         """The number of the call that it answers or withdraws, itself or in the command that it puts in the past."""
-        call = (self.command.get("command") or self.command).get("call")
+        call = (held_in(self.command) or self.command).get("call")
         return call if isinstance(call, int) else None
 
     def named_by(self, *event_types: str) -> Sequence[int]:
@@ -126,6 +126,11 @@ class Entry(NamedTuple):
 def origin_key(origin: Json) -> str:
     """What stands for a record of another tool's file."""
     return f"{origin.get('format')}:{origin.get('key')}"
+
+
+def held_in(command: Json) -> Json:
+    """The command that another one holds, as an amend or a call does, or else an empty one."""
+    return held if isinstance(held := command.get("command"), dict) else {}
 
 
 def is_imported(command: Json) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ledger.chain.entry import held_in
 from ledger.domain.memo import Memo
 from ledger.domain.shared.notes import NoteAdded, tag_key
 from ledger.domain.state import AnyCampaign
@@ -49,7 +50,7 @@ def _terms_of(item: Item) -> list[Term]:
     terms += map(character_term, item.characters())
     terms += (tag_term(tag) for each in item.parsed_events() if isinstance(each, NoteAdded) for tag in each.tags or ())
     given = item.command
-    if given["type"] in _INTERVENTIONS or given.get("override") or given.get("command", {}).get("override"):
+    if given["type"] in _INTERVENTIONS or given.get("override") or held_in(given).get("override"):
         terms.append(INTERVENTION)
     return list(map(_term, dict.fromkeys(terms)))
 

@@ -142,6 +142,26 @@ def test_an_export_whose_game_session_cannot_be_listed_is_refused(service, field
     assert refused.value.facts == {"line": 3, "entry": 2, "fault": "events"}
 
 
+def test_an_export_whose_opponent_lacks_a_level_is_refused(service):
+    table = Table("caerbannog").given(command("caerbannog.create_opponent", name="Thug", tier="bob"))
+    bodies = [orjson.loads(entry.stored) for entry in table.entries]
+    bodies[-1]["events"][0]["numbers"]["levels"].pop()
+    with pytest.raises(Malformed) as refused:
+        import_campaign(service, ADMIN, io.BytesIO(chained(table.state.id, bodies)))
+    assert refused.value.facts == {"line": 3, "entry": 2, "fault": "events"}
+
+
+def test_an_export_whose_command_holds_text_for_a_command_can_be_read(db):
+    table = Table("freeform").given(command("note", text="The ford"))
+    bodies = [orjson.loads(entry.stored) for entry in table.entries]
+    bodies[-1]["command"]["command"] = "text"
+    with Service(db) as service:
+        campaign, _ = import_campaign(service, ADMIN, io.BytesIO(chained(table.state.id, bodies)))
+        context = RequestContext.to(campaign["id"], service, ADMIN)
+        context.reader().catch_up(*service.runner.projections)
+        assert Direct(context).entries()[-1]["command"] == bodies[-1]["command"]
+
+
 def chained(campaign_id, bodies):
     entries = []
     for each in bodies:

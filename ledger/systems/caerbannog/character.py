@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ledger.domain.characters import BaseCharacter, Pool
 from ledger.domain.fields import Amount, Modifier, Name, Total
@@ -115,6 +115,13 @@ class Opponent(Model):
     initiative: Modifier
     levels: tuple[Level, ...]  # by category
     bonus: Modifier
+
+    @field_validator("levels")
+    @classmethod
+    def _one_for_each_category(cls, levels: tuple[int, ...]) -> tuple[int, ...]:
+        if len(levels) != len(CATEGORIES):
+            raise ValueError("an opponent has a level for each category")
+        return levels
 
 
 _NOTHING = Pool.full(0)
