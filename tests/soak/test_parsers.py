@@ -4,6 +4,7 @@ import io
 from contextlib import suppress
 from functools import cache, reduce
 from operator import getitem
+from uuid import uuid4
 
 import orjson
 import pytest
@@ -160,6 +161,17 @@ def test_an_export_whose_command_holds_text_for_a_command_can_be_read(db):
         context = RequestContext.to(campaign["id"], service, ADMIN)
         context.reader().catch_up(*service.runner.projections)
         assert Direct(context).entries()[-1]["command"] == bodies[-1]["command"]
+
+
+@pytest.mark.parametrize("sides", [0, -1])
+def test_an_exports_die_without_sides_counts_for_no_luck(service, sides):
+    table = Table("freeform").given(command("roll", expression="d6"))
+    bodies = [orjson.loads(entry.stored) for entry in table.entries]
+    campaign_id = bodies[0]["events"][0]["id"] = str(uuid4())
+    bodies[-1]["meta"]["dice"][0]["sides"] = sides
+    import_campaign(service, ADMIN, io.BytesIO(chained(campaign_id, bodies)))
+    statistics = Direct(RequestContext.to(campaign_id, service, ADMIN)).get("stats/dice")
+    assert (statistics["rolls"], statistics["luck"]["dice"], statistics["dice"]) == (1, 0, [])
 
 
 def chained(campaign_id, bodies):

@@ -72,7 +72,7 @@ class _Counts:
         sides: Sides = "F" if count.sides == "F" else int(count.sides)
         if count.figure == "sum":
             self.sums[sides] += count.amount
-        elif sides != 1:  # a one-sided die is a constant
+        elif len(faces_of(sides)) > 1:  # A one-sided die is a constant, and a forged export's may have no sides.
             (self.dice if count.figure == "faces" else self.single_faces)[sides][int(count.value)] += count.amount
 
     def figures(self) -> Figures:
