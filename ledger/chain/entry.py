@@ -106,8 +106,8 @@ class Entry(NamedTuple):
     def asks_secrecy(self) -> bool:
         """Whether it was given as secret, itself or in a command that it holds, as an amend or a call does."""
         held = self.command
-        while not held.get("secret") and isinstance(held.get("command"), dict):
-            held = held["command"]
+        while not held.get("secret") and (inner := held_in(held)):
+            held = inner
         return self.secret or bool(held.get("secret"))
 
     @property
